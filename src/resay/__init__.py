@@ -1,0 +1,17 @@
+"""resay says a sentence in other words, on your own computer, and keeps its promises."""
+
+from resay.core.errors import InvalidRequest, ResayError, ResayWarning
+from resay.core.request import Request
+from resay.core.result import Candidate, Result, Sentence
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Candidate",
+    "InvalidRequest",
+    "Request",
+    "ResayError",
+    "ResayWarning",
+    "Result",
+    "Sentence",
+]

@@ -1,0 +1,1 @@
+"""Models behind the step interface, loaded by name or path."""

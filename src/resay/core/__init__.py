@@ -1,0 +1,1 @@
+"""What every other package shares: requests, results, errors and the two interfaces."""

@@ -1,0 +1,1 @@
+"""Scores for rewrites, and blind review sheets."""

@@ -1,0 +1,1 @@
+"""The way of a sentence: protect, search, restore, check, rank."""

@@ -1,0 +1,1 @@
+"""Constrained beam search and sampling, for any model behind the step interface."""

@@ -1,0 +1,1 @@
+"""PMI tables and the choice of words to change."""

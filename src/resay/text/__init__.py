@@ -1,0 +1,1 @@
+"""Words, sentences, literals and the plain-text constraint check."""
