@@ -1,0 +1,110 @@
+"""One beam. Greedy search is a beam of one, and sampling is a beam of one with noise."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, takewhile
+from math import inf
+from random import Random
+
+from resay.search.banks import allocate
+from resay.search.hypothesis import Extender, Hypothesis
+from resay.search.rows import Choice, Row
+
+_FEWEST_SLOTS_FOR_BANKS = 4  # With fewer, a kept phrase can only open the sentence.
+_LOOK_AHEAD = 64  # Tokens tried in search of one that closes a kept phrase.
+
+
+@dataclass(frozen=True)
+class Settings:
+    beam: int = 4
+    max_tokens: int = 64
+    length_penalty: float = 1.0
+    """Finished outputs are ranked by log-probability / length ** length_penalty."""
+    groups: int = 1
+    """How many beams search side by side."""
+    diversity: float = 0.0
+    """What a token costs for each earlier group that chose it (Vijayakumar et al. 2016)."""
+    temperature: float = 0.0
+    """Above zero, sample."""
+    prune: float = inf
+    """Drop hypotheses whose log-probability is this far below the best of their bank."""
+
+
+class Beam:
+    def __init__(self, settings: Settings, row: int, has_keeps: bool, random: Random) -> None:
+        self.live = [Hypothesis(row=row)]
+        self.finished: list[Hypothesis] = []
+        self._settings = settings
+        self._random = random
+        self._slots = max(settings.beam, _FEWEST_SLOTS_FOR_BANKS if has_keeps else 1)
+
+    def score(self, hypothesis: Hypothesis) -> float:
+        return float(hypothesis.log_prob / len(hypothesis.tokens) ** self._settings.length_penalty)
+
+    def advance(self, rows: Sequence[Row], extender: Extender) -> None:
+        """Add one token to each live hypothesis; `rows` is indexed by `Hypothesis.row`."""
+        parents = self.live
+        choices = [self._choices(rows[parent.row]) for parent in parents]
+        children = extender.best_first(parents, choices)
+        if extender.constraints.keep:
+            self.live = self._best_by_bank(parents, children, rows, extender)
+        else:
+            self.live = self._best(children, self._settings.prune)
+        self.finished = sorted(self.finished, key=self.score, reverse=True)[: self._settings.beam]
+        if self.live and self._is_done():
+            self.live = []
+        elif self.live and len(self.live[0].tokens) >= self._settings.max_tokens:
+            self.finished = self.finished or self.live[:1]
+            self.live = []
+
+    def _choices(self, row: Row) -> Iterator[Choice]:
+        if self._settings.temperature:
+            return row.by_chance(self._random, self._settings.temperature)
+        return row.by_probability()
+
+    def _best(self, children: Iterator[Hypothesis], margin: float) -> list[Hypothesis]:
+        live: list[Hypothesis] = []
+        floor = max((done.log_prob for done in self.finished), default=-inf) - margin
+        for place, child in enumerate(children):
+            floor = max(floor, child.rank - margin)
+            if child.rank < floor:
+                break
+            if not child.ended:
+                live.append(child)
+            elif place < self._slots:
+                self.finished.append(child)
+            if len(live) == self._slots:
+                break
+        return live
+
+    def _best_by_bank(
+        self,
+        parents: Sequence[Hypothesis],
+        children: Iterator[Hypothesis],
+        rows: Sequence[Row],
+        extender: Extender,
+    ) -> list[Hypothesis]:
+        """The paper's candidates: the best overall, and each hypothesis's best and forced ones."""
+
+        def bank_of(hypothesis: Hypothesis) -> int:
+            return extender.constraints.progress(hypothesis.state)
+
+        pool = list(islice(children, self._slots))
+        for parent in parents:
+            row, bank = rows[parent.row], bank_of(parent)
+            own = extender.best_first([parent], [islice(self._choices(row), _LOOK_AHEAD)])
+            pool += islice((child for child in own if bank_of(child) >= bank), 1)
+            for token in sorted(extender.forced_tokens(parent)):
+                log_prob = row.log_prob(token)
+                if log_prob > -inf and (child := extender.extend(parent, (log_prob, log_prob, token))):
+                    pool.append(child)
+        pool = list({child.tokens: child for child in reversed(pool)}.values())
+        self.finished += [child for child in pool if child.ended]
+        dealt = allocate((child for child in pool if not child.ended), bank_of, self._slots)
+        floor = max((done.log_prob for done in self.finished), default=-inf) - self._settings.prune
+        return list(takewhile(lambda child: child.rank >= floor, dealt))
+
+    def _is_done(self) -> bool:
+        if len(self.finished) < self._settings.beam:
+            return False
+        return self._slots == 1 or max(map(self.score, self.live)) <= self.score(self.finished[-1])

@@ -1,0 +1,110 @@
+"""The one search: many sentences at once, each with its own constraints and settings."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import NamedTuple
+
+import torch
+
+from resay.core.step_model import Source, StepModel, Vocabulary
+from resay.search.beam import Beam, Settings
+from resay.search.constraints import Constraints
+from resay.search.hypothesis import Extender
+from resay.search.rows import split_rows
+
+_BATCH_ROWS = 192
+_BATCH_TOKENS = 12_000  # Rows times their longest output: this bounds the cache.
+
+
+@dataclass(frozen=True)
+class Job:
+    source: Source
+    constraints: Constraints = field(default_factory=Constraints)
+    settings: Settings = field(default_factory=Settings)
+
+
+class Output(NamedTuple):
+    text: str
+    tokens: tuple[int, ...]
+    log_prob: float
+    score: float
+    """`log_prob` after the length penalty."""
+    ended: bool
+    """False if it ran into `max_tokens`; then it is cut short and may lack a kept phrase."""
+
+
+def search(model: StepModel, jobs: Sequence[Job]) -> list[list[Output]]:
+    """Each job's different outputs, best first. Samples come in the order drawn."""
+    outputs: dict[int, list[Output]] = {}
+    for batch in _batches(jobs):
+        found = _search_batch(model, [jobs[index] for index in batch])
+        outputs.update(zip(batch, found, strict=True))
+    return [outputs[index] for index in range(len(jobs))]
+
+
+def _batches(jobs: Sequence[Job]) -> list[list[int]]:
+    """Indexes of jobs, grouped by length so that little is padding."""
+    batches: list[list[int]] = []
+    rows = 0
+    for index in sorted(range(len(jobs)), key=lambda index: len(jobs[index].source.text)):
+        settings = jobs[index].settings
+        rows += settings.beam * settings.groups
+        if not batches or rows > _BATCH_ROWS or rows * settings.max_tokens > _BATCH_TOKENS:
+            batches.append([])
+            rows = settings.beam * settings.groups
+        batches[-1].append(index)
+    return batches
+
+
+@torch.inference_mode()
+def _search_batch(model: StepModel, jobs: Sequence[Job]) -> list[list[Output]]:
+    vocabulary = model.vocabulary
+    step = model.start([job.source for job in jobs])
+    groups = [_beams(job, row) for row, job in enumerate(jobs)]
+    beams = [beam for job_beams in groups for beam in job_beams]
+    while any(beam.live for beam in beams):
+        # Hypotheses with the same past, as groups have at first, share a row.
+        row_of: dict[tuple[int, int], int] = {}
+        for beam in beams:
+            for place, hypothesis in enumerate(beam.live):
+                token = hypothesis.tokens[-1] if hypothesis.tokens else vocabulary.start
+                row = row_of.setdefault((hypothesis.row, token), len(row_of))
+                beam.live[place] = hypothesis._replace(row=row)
+        moves = torch.tensor(list(row_of))
+        rows = split_rows(step(moves[:, 0], moves[:, 1:])[:, -1])
+        for job, job_beams in zip(jobs, groups, strict=True):
+            chosen: Counter[int] = Counter()
+            extender = Extender(vocabulary, job.constraints, chosen, job.settings.diversity)
+            for beam in job_beams:
+                if beam.live:
+                    beam.advance(rows, extender)
+                    chosen.update({hypothesis.tokens[-1] for hypothesis in beam.live})
+    return [_outputs(vocabulary, *both) for both in zip(jobs, groups, strict=True)]
+
+
+def _beams(job: Job, row: int) -> list[Beam]:
+    # Seeded by the sentence, so that its samples do not depend on its batch-mates.
+    seeds = [f"{job.source.seed}/{group}/{job.source.text}" for group in range(job.settings.groups)]
+    return [Beam(job.settings, row, bool(job.constraints.keep), Random(seed)) for seed in seeds]
+
+
+def _outputs(vocabulary: Vocabulary, job: Job, beams: Sequence[Beam]) -> list[Output]:
+    found = [
+        Output(
+            vocabulary.text(done.tokens[:-1] if done.ended else done.tokens),
+            done.tokens,
+            done.log_prob,
+            beam.score(done),
+            done.ended,
+        )
+        for beam in beams
+        for done in beam.finished
+    ]
+    if not job.settings.temperature:
+        found.sort(key=lambda output: (not output.ended, -output.score))
+    by_text: dict[str, Output] = {}
+    for output in found:
+        by_text.setdefault(output.text, output)
+    return list(by_text.values())

@@ -1,0 +1,68 @@
+"""A step's log-probabilities, read a few tokens at a time.
+
+Search tests only the tokens that could enter the beam against the constraints, best first. No
+mask over the vocabulary is ever built, so a long ban list costs no more than a short one.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import exp, inf, log
+from random import Random
+
+from torch import Tensor
+
+_FIRST_LOOK = 16
+_SAMPLE_FROM = 50
+_NUCLEUS = 0.95
+_OUTSIDE_NUCLEUS = 100.0  # Ranked last, but still there if constraints forbid all the rest.
+
+Choice = tuple[float, float, int]
+"""A token's rank (higher is tried sooner), its log-probability, and its id."""
+
+
+@dataclass(slots=True)
+class Row:
+    """The distribution over one hypothesis's next token."""
+
+    _table: Tensor
+    _index: int
+    _best: list[float]
+    _best_tokens: list[int]
+
+    def log_prob(self, token: int) -> float:
+        return float(self._table[self._index, token])
+
+    def by_probability(self) -> Iterator[Choice]:
+        values, tokens, seen = self._best, self._best_tokens, set()
+        size = self._table.shape[1]
+        while True:
+            for value, token in zip(values, tokens, strict=True):
+                if value == -inf:
+                    return
+                if token not in seen:
+                    seen.add(token)
+                    yield value, value, token
+            if len(tokens) == size:
+                return
+            top = self._table[self._index].topk(min(size, 16 * len(tokens)))
+            values, tokens = top.values.tolist(), top.indices.tolist()
+
+    def by_chance(self, random: Random, temperature: float) -> Iterator[Choice]:
+        """The first allowed token in this order is a sample of the allowed ones (Gumbel-max)."""
+        choices = self.by_probability()
+        nucleus, mass = [], 0.0
+        for _, value, token in choices:
+            gumbel = -log(-log(random.random() or 0.5))
+            nucleus.append((value + temperature * gumbel, value, token))
+            mass += exp(value)
+            if mass >= _NUCLEUS or len(nucleus) == _SAMPLE_FROM:
+                break
+        yield from sorted(nucleus, reverse=True)
+        yield from ((value - _OUTSIDE_NUCLEUS, value, token) for _, value, token in choices)
+
+
+def split_rows(log_probs: Tensor) -> list[Row]:
+    """log_probs: [rows, vocabulary]"""
+    top = log_probs.topk(min(_FIRST_LOOK, log_probs.shape[1]))
+    best = zip(top.values.tolist(), top.indices.tolist(), strict=True)
+    return [Row(log_probs, index, values, tokens) for index, (values, tokens) in enumerate(best)]

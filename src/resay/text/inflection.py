@@ -1,0 +1,39 @@
+"""A word's other forms, from LemmInflect's dictionary."""
+
+from functools import lru_cache
+
+from resay.text.words import FUNCTION_WORDS
+
+
+@lru_cache(maxsize=50_000)
+def lemmas(word: str) -> dict[str, tuple[str, ...]]:
+    """A lower-case word's dictionary forms, by part of speech. Empty for a name or jargon."""
+    import lemminflect  # Slow to import, and most `lint` runs do without it.
+
+    return dict(lemminflect.getAllLemmas(word))
+
+
+@lru_cache(maxsize=50_000)
+def word_forms(word: str) -> frozenset[str]:
+    """The lower-case word and its inflections."""
+    import lemminflect
+
+    tables = [
+        lemminflect.getAllInflections(lemma, part)
+        for part, found in lemmas(word).items()
+        for lemma in found
+    ]
+    if not tables and word.isalpha() and word not in FUNCTION_WORDS:
+        tables = [lemminflect.getAllInflectionsOOV(word, part) for part in ("NOUN", "VERB")]
+    return frozenset({word, *(form for t in tables for forms in t.values() for form in forms)})
+
+
+def phrase_forms(phrase: str) -> set[str]:
+    """The folded phrase with any one of its words inflected: "makes use of", "credit cards"."""
+    parts = phrase.split()
+    return {
+        " ".join([*parts[:index], form, *parts[index + 1 :]])
+        for index, part in enumerate(parts)
+        if not part.endswith("*")
+        for form in word_forms(part)
+    }

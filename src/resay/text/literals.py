@@ -1,0 +1,59 @@
+"""What is not prose: code, addresses, placeholders, markup and emoji."""
+
+from collections.abc import Iterable
+
+import regex
+
+Span = tuple[int, int]
+
+_EMOJI = (
+    r"(?:(?![©®™])\p{Extended_Pictographic}|\p{Regional_Indicator}|[#*\d]\ufe0f?\u20e3)"
+    r"[\p{Emoji_Modifier}\ufe0f\u200d\U000e0020-\U000e007f]*"
+)
+_KINDS = {
+    "code": r"(?P<ticks>`++).+?(?P=ticks)",
+    "url": r"\b(?:[a-zA-Z][\w+]{1,15}://|www\.|mailto:)(?:[^\s<>()\"]|\([^\s()]*\))*"
+    r"(?:[\w/=#&%~+*-]|\([^\s()]*\))",
+    "email": r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)*",
+    "braces": r"[$%#]?(?P<nested>\{(?:[^{}]++|(?&nested))*+\})",
+    "printf": r"(?<!\d)%(?:\(\w+\)|\d+\$)?[-+0#]?\d*(?:\.\d+)?l{0,2}[sdifrxu@](?![a-z])",
+    "variable": r"\$[A-Za-z_]\w*|%[A-Z_]+%|(?<![\w:]):[a-z_]{2,}:?",
+    "brackets": r"\[\[[^\[\]]+\]\]|\[[^\[\]\n]{1,60}\](?:\([^\s()]+\))?",
+    "tag": r"</?[A-Za-z|!][^<>\n]*>|&#?\w+;",
+    "rooted_path": r"(?<![\w/])(?:~|\.{1,2})?/[\w.*-]*\w(?:/[\w.*-]*[\w*])*/?"
+    r"|(?:\b[A-Za-z]:|\\)\\[^\s\"]*[\w\\]",
+    "file_or_host": r"(?<![\w./-])(?:[\w.-]+/)*+[\w-]*[A-Za-z_][\w-]+(?:\.[a-z_][\w-]*)+"
+    r"(?:\([^()]*\)|(?:/[\w./?=&%-]*[\w/]))?",
+    "dotfile": r"(?<![^\s(\"'])\.[a-z]{2,}(?:[./][\w-]+)*",
+    "call": r"\b[A-Za-z_]\w*\((?!e?s\))[^()\s]*\)",
+    "identifier": r"\b_*[A-Za-z\d]++(?:_++[A-Za-z\d]++)+_*|\b__\w+__",
+    "flag": r"(?<![^\s(\"'])--?[A-Za-z][\w-]*(?:=[\w./-]*\w)?",
+    "handle": r"(?<![\w&])[@#][A-Za-z_][\w-]*",
+    "comparison": r"(?<![\w.])[\w.]++(?P<gap> ?)(?:[<>=!]=|[<>=≤≥≠])(?P=gap)-?\w+(?:\.\w+)*",
+    "emoji": rf"(?:{_EMOJI})+|(?<!\S)[:;]-?[()DPp](?!\w)",
+}
+_LITERAL = regex.compile("|".join(f"(?:{pattern})" for pattern in _KINDS.values()))
+
+
+def literal_spans(text: str) -> list[Span]:
+    """Where the literals are, in order. Bans do not reach them, and they are copied exactly."""
+    return [match.span() for match in _LITERAL.finditer(text)]
+
+
+def merge_spans(spans: Iterable[Span]) -> list[Span]:
+    """The spans in order, with those that touch or overlap joined."""
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def blank_out(text: str, spans: Iterable[Span], filler: str = "\0") -> str:
+    """The text at its own length, with each span filled in."""
+    chars = list(text)
+    for start, end in spans:
+        chars[start:end] = filler * (end - start)
+    return "".join(chars)

@@ -1,0 +1,50 @@
+"""Where a text's sentences are."""
+
+from itertools import pairwise
+
+import pysbd
+import regex
+
+from resay.text.literals import Span, blank_out, literal_spans
+
+# A line break ends a sentence unless it only wraps one.
+_BREAK = regex.compile(r"\n\s*\n|(?<=[.!?:]\W{0,2})\n|\n(?=\s*(?:[-*•]|\d+[.)])\s)|\n(?=\p{Lu})")
+_WRAP_BEFORE_NAME = regex.compile(r"(?<=[^\n]{50}[\p{L},]\r?)\n(?=\p{Lu})")
+_MAY_END_INSIDE = regex.compile(r"[.!?。…]\W*\s+\S")
+_WINDOW = 2_000  # pysbd's time grows with the square of the length.
+
+
+def sentence_spans(text: str) -> list[Span]:
+    """Spans that hold, in order, every character of the text but the space between them."""
+    plain = blank_out(text, literal_spans(text), "X")
+    plain = _WRAP_BEFORE_NAME.sub(" ", plain)
+    blocks = [0, *(match.end() for match in _BREAK.finditer(plain)), len(text)]
+    plain = regex.sub(r"\s", " ", plain)
+    cuts = [0]
+    for end in blocks[1:]:
+        cuts += [*_cuts(plain, cuts[-1], end), end]
+    spans = []
+    for start, end in pairwise(cuts):
+        piece = text[start:end]
+        if piece.strip():
+            spans.append((end - len(piece.lstrip()), start + len(piece.rstrip())))
+    return spans
+
+
+def _cuts(text: str, start: int, end: int) -> list[int]:
+    """Where the later sentences of text[start:end] begin. Only offsets come from pysbd, so
+    whatever it drops or alters cannot be lost."""
+    cuts: list[int] = []
+    while _MAY_END_INSIDE.search(text, start, end):
+        window = text[start : min(end, start + _WINDOW)]
+        found, position = [], 0
+        for sentence in pysbd.Segmenter(language="en", clean=False).segment(window):
+            at = window.find(sentence.strip(), position)
+            if at > 0 and position > 0 and window[at - 1] == " ":
+                found.append(start + at)
+            position = max(position, at + len(sentence.strip()) if at >= 0 else 0)
+        cuts += found
+        if start + _WINDOW >= end:
+            break
+        start = found[-1] if found else start + _WINDOW
+    return cuts
