@@ -1,0 +1,38 @@
+"""All that the loop knows about what it trains."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+from torch import Tensor, nn
+
+Pair = tuple[list[int], list[int]]
+"""The tokens of a source and of its paraphrase."""
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    scores: dict[str, float]
+    samples: list[tuple[str, str]] = field(default_factory=list)
+    """A few dev sources, each with the model's output."""
+
+
+class Objective(Protocol):
+    @property
+    def module(self) -> nn.Module:
+        """Those of its parameters that require a gradient are trained and checkpointed."""
+
+    @property
+    def pairs(self) -> Sequence[Pair]: ...
+
+    def losses(self, pairs: Sequence[Pair], step: int) -> tuple[Tensor, dict[str, Tensor]]:
+        """What to descend, as a mean over the target tokens, and the terms to log."""
+
+    def clipped(self) -> list[tuple[list[nn.Parameter], float]]:
+        """The trained parameters in groups, each with the largest norm of its gradient."""
+
+    def evaluate(self) -> Evaluation: ...
+
+    def export(self, path: Path, training: Mapping[str, Any]) -> None:
+        """Write a model folder. `training` says where the weights came from."""
