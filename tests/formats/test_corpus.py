@@ -29,6 +29,7 @@ def aligned(folder, files, prefix="", **options):
         ("c.txt", f"Source\tReference\n{A}\t{B}\n{C}\t{D}\n"),
         ("c.tsv", f"7\t{A}\t{B}\n8\t{C}\t{D}\n"),
         ("c.csv", f'{A},"{B}"\n{C},{D}\n'),
+        ("c.txt", f'{A}\t"{B}"\n{C}\t{D}\n'),
         ("c.csv", f"{A};{B}\n{C};{D}\n"),
         ("c.csv", f"target;id;source\n{B};1;{A}\n{D};2;{C}\n"),
         (
@@ -58,6 +59,8 @@ def test_a_doubtful_header_is_never_dropped_silently(tmp_path):
     with pytest.warns(ResayWarning, match="--no-header"):
         assert read(tmp_path, text) == PAIRS
     assert len(read(tmp_path, text, header=False)) == 3
+    with pytest.warns(ResayWarning, match="--no-header"):
+        read(tmp_path, "simple\teasy\nlarge\tbig\n")
 
 
 @pytest.mark.parametrize(

@@ -140,9 +140,11 @@ def _tabs_are_quoted(lines: Iterator[str]) -> bool:
     """Whether a spreadsheet wrote this TSV, or its quotes are just text. All of it has a say."""
     dialect = Dialect("\t", quoted=True)
     needed = stray = wrapped = texts = width = 0
+    quotes_follow_commas = True  # Excel quotes a cell with a comma even between tabs.
     try:
         for _, cells, _ in split_records(lines, dialect, ""):
             for cell in cells:
+                quotes_follow_commas &= ('"' in cell) == ("," in cell)
                 if '"' not in cell:
                     texts += " " in cell
                 elif not dialect.wraps(cell):
@@ -155,4 +157,5 @@ def _tabs_are_quoted(lines: Iterator[str]) -> bool:
             width = width or (len(cells) if len(cells) > 1 else 0)
     except FileError:
         return False
-    return needed > stray or (stray == 0 and wrapped > texts)
+    is_tidy = stray == 0 and wrapped > 0 and (wrapped > texts or quotes_follow_commas)
+    return needed > stray or is_tidy

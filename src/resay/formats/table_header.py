@@ -16,7 +16,7 @@ class Header:
     row: int
     """Its index. The rows above it are titles."""
     guessed: bool = False
-    """Whether it only looks like a header, and holds no name that was expected."""
+    """Whether it could also be a row of data."""
 
 
 def column_key(name: str) -> str:
@@ -45,7 +45,8 @@ def find_header(
         )
         is_names = sum(map(_is_name, cells)) > len(cells) / 2 or len(named) > 1
         if stands_out and named and is_names and not is_alone:
-            return Header(index)
+            is_sure = required or len(named) > 1 or _differs_from_body(cells, filled[index + 1 :])
+            return Header(index, guessed=not is_sure)
         above = max(above, len(cells))
     first = next((i for i, cells in enumerate(filled) if len(cells) >= min(2, widest) > 0), None)
     if first is None:
