@@ -1,0 +1,1 @@
+"""Users' files: finding the prose in them, and writing them back with only that prose changed."""

@@ -1,0 +1,119 @@
+"""What every format is read into: records that join up into the file, and passages in them."""
+
+import re
+from abc import ABC, abstractmethod
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from resay.core import limits
+from resay.core.errors import FileError
+from resay.core.text_file import Encoding, detect_encoding, read_text
+from resay.formats.documents.prose import Prose
+from resay.text.literals import Span
+
+WHOLE_FILE_BYTES = 20_000_000
+"""The limit for formats that cannot be parsed as a stream."""
+
+LINE_END = re.compile(r"\r\n|\r|\n")
+_IGNORE = re.compile(r"resay:\s*ignore\b")
+
+
+def _unchanged(text: str) -> str:
+    return text
+
+
+@dataclass
+class Passage:
+    """A paragraph, a cell or a string. Its source stands at `start` in its record."""
+
+    start: int
+    prose: Prose
+    escape: Callable[[str], str] = _unchanged
+    """How a character of prose is written here."""
+    finish: Callable[[str], str | None] = _unchanged
+    """Turns a changed source into what is written, or refuses it with None."""
+    is_label: bool = False
+    """Whether its wording matters elsewhere, as a heading's does. Only a flag changes it."""
+
+
+@dataclass
+class Record:
+    """A row, a paragraph or a whole file."""
+
+    raw: str
+    line: int = 1
+    passages: Iterable[Passage] = ()
+    """In order, and to be walked once."""
+    cell: tuple[str, int] | None = None
+    """In a workbook, its sheet and column."""
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return line_starts(self.raw)
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and column, both from 1, of an offset in `raw`."""
+        if self.cell:
+            return self.line, self.cell[1]
+        index = bisect_right(self.line_starts, offset) - 1
+        return self.line + index, offset - self.line_starts[index] + 1
+
+    @cached_property
+    def ignored(self) -> list[Span]:
+        """Each line with an ignore comment, and the next one if the comment stands alone."""
+        spans = []
+        for comment in _IGNORE.finditer(self.raw):
+            edges = [*self.line_starts, len(self.raw), len(self.raw)]
+            index = bisect_right(self.line_starts, comment.start()) - 1
+            is_alone = not re.search(r"\w", self.raw[edges[index] : comment.start()])
+            spans.append((edges[index], edges[index + 1 + is_alone]))
+        return spans
+
+
+class Document(ABC):
+    path: Path
+    encoding: Encoding
+
+    @abstractmethod
+    def records(self) -> Iterator[Record]:
+        """Everything in the file, read afresh."""
+
+    def write(self, target: Path, records: Iterable[tuple[Record, str]]) -> None:
+        """Save every record, given with its new raw text."""
+        write_text(target, (raw for _, raw in records), self.encoding)
+
+    def check_size(self, text: str, line: int) -> None:
+        if len(text) > limits.TEXT_CHARS:
+            raise FileError(
+                f"{self.path}:{line}: a paragraph or cell has {len(text):,} characters and the "
+                f"limit is {limits.TEXT_CHARS:,}; split it"
+            )
+
+
+class WholeDocument(Document):
+    """A format that is parsed in one piece."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.encoding = detect_encoding(path)
+
+    def records(self) -> Iterator[Record]:
+        record = Record(read_text(self.path, max_bytes=WHOLE_FILE_BYTES))
+        record.passages = self.passages(record)
+        yield record
+
+    @abstractmethod
+    def passages(self, record: Record) -> Iterator[Passage]: ...
+
+
+def line_starts(text: str) -> list[int]:
+    return [0, *(match.end() for match in LINE_END.finditer(text))]
+
+
+def write_text(target: Path, pieces: Iterable[str], encoding: Encoding) -> None:
+    with target.open("wb") as file:
+        file.write(encoding.bom)
+        file.writelines(piece.encode(encoding.codec) for piece in pieces)

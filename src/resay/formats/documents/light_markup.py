@@ -1,0 +1,109 @@
+"""The prose of plain text, cells and message strings, which may hold a link, a tag or a bullet."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from resay.formats.documents.document import LINE_END, Passage
+from resay.formats.documents.prose import BOUNDARY, Prose
+
+_BULLET = r"(?:[-*+•]|\#{1,6}|\(?(?:\d{1,3}|[a-z])[.)])[ \t]+"
+_START = re.compile(rf"[ \t>]*(?:{_BULLET})?")
+_CHOICE = r"\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,(?:\s*offset:\d+)?\s*=?\w+\s*\{"
+_MARKUP = rf"""
+    (?P<newline>[ \t]*+(?:(?:\r\n|\r|\n)[ \t>]*+)+(?P<bullet>{_BULLET})?)
+  | (?P<boundary>[ ]*\t[ \t]*|[ ]{{4,}}|[ ]\|[ ]|{_CHOICE}
+      | </?(?i:br|p|div|li|ul|ol|h[1-6]|td|tr|table)\b[^<>\r\n]*>)
+  | (?P<hidden>\$t\([^()]*\)|@(?:\.\w+)?:[\w.]*\w|<!--(?s:.{{0,2000}}?)-->
+      | <(?P<verbatim>code|kbd|pre)\b[^<>]*>.{{0,500}}?</(?P=verbatim)>)
+  | \[(?P<link>[^\[\]\r\n]+)\](?:\([^()\s]+\)|\{{[^{{}}]*\}})
+  | <(?P<tag>\w+)(?:[ ][^<>\r\n]*)?(?<!/)>(?P<element>.{{1,500}}?)</(?P=tag)>
+  | (?<![\w*])(?P<stars>\*\*?)(?P<emphasis>\w[^*\r\n]*(?<!\s))(?P=stars)(?![\w*])
+  | (?P<code>`[^`\r\n]+`|</?[A-Za-z][^<>]{{0,2000}}>)
+"""
+_BRANCHES = r"(?P<argument>\{\w+\}|\#) | (?P<branch>\}\s*=?\w+\s*\{|\}\s*\}) |"
+_INSIDE = ("link", "element", "emphasis")
+
+Joins = Callable[[str, str], bool]
+"""Given a line and the next, whether a sentence may run from one into the other."""
+
+
+@dataclass(frozen=True)
+class Quoting:
+    """How a format writes the characters that it cannot hold as they are."""
+
+    escapes: str = "(?!)"
+    decode: Callable[[str], str] = str
+    encode: Callable[[str], str] = str
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(f"(?P<escape>{self.escapes}) | {_MARKUP}", re.VERBOSE)
+
+    @cached_property
+    def pattern_with_branches(self) -> re.Pattern[str]:
+        return re.compile(_BRANCHES + self.pattern.pattern, re.VERBOSE)
+
+
+UNQUOTED = Quoting()
+
+
+def runs_on(line: str, following: str) -> bool:
+    return following[:1].islower() or line.endswith(",")
+
+
+def always_runs_on(_line: str, _following: str) -> bool:
+    return True
+
+
+def read_passage(
+    source: str, start: int, quoting: Quoting = UNQUOTED, joins: Joins = runs_on
+) -> Passage:
+    # ICU's plural and select messages: their branches are fragments, so they count as labels.
+    has_branches = "{" in source and bool(re.search(_CHOICE, source))
+    pattern = quoting.pattern_with_branches if has_branches else quoting.pattern
+    reader = _Reader(Prose(source), pattern, quoting, joins)
+    prefix = _START.match(source)
+    reader.read(prefix.end() if prefix else 0, len(source))
+    return Passage(start, reader.prose, escape=quoting.encode, is_label=has_branches)
+
+
+@dataclass
+class _Reader:
+    prose: Prose
+    pattern: re.Pattern[str]
+    quoting: Quoting
+    joins: Joins
+
+    def read(self, start: int, end: int) -> None:
+        for match in self.pattern.finditer(self.prose.source, start, end):
+            self.prose.add_text(start, match.start())
+            self._add(match)
+            start = match.end()
+        self.prose.add_text(start, end)
+
+    def _add(self, match: re.Match[str]) -> None:
+        prose, groups = self.prose, match.groupdict()
+        if inside := next((name for name in _INSIDE if groups[name]), None):
+            first = len(prose.text)
+            self.read(*match.span(inside))
+            opener = slice(match.start(), match.start(inside))
+            closer = slice(match.end(inside), match.end())
+            prose.add_mark(first, opener, closer, is_name=inside == "link" or groups["tag"] == "a")
+        elif groups["escape"]:
+            char = self.quoting.decode(match[0])
+            prose.add(char if char.isprintable() or char == "\xa0" else BOUNDARY, *match.span())
+        elif groups["hidden"] or groups["code"] or groups.get("argument"):
+            prose.hide(*match.span())
+        elif groups["newline"] and self._only_wraps(match):
+            prose.add_soft_break(*match.span())
+        else:
+            prose.add(BOUNDARY, *match.span())
+
+    def _only_wraps(self, match: re.Match[str]) -> bool:
+        if match["bullet"] or len(LINE_END.findall(match[0])) > 1:
+            return False
+        source, (start, end) = self.prose.source, match.span()
+        line = source[max(source.rfind("\n", 0, start), source.rfind("\r", 0, start)) + 1 : start]
+        return self.joins(line, LINE_END.split(source[end : end + 200], maxsplit=1)[0])

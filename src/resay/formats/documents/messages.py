@@ -1,0 +1,31 @@
+"""Which values of a message file are messages."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from resay.core.errors import FileError
+from resay.formats.table_header import column_key
+
+_LISTED_KEYS = 50
+
+
+class KeyChoice:
+    """With no keys asked for, every string. Otherwise those at or under one of the keys."""
+
+    def __init__(self, wanted: Sequence[str], path: Path) -> None:
+        self._wanted = {column_key(name): name for name in wanted}
+        self._path = path
+        self._seen: dict[str, str] = {}
+
+    def takes(self, keys: Sequence[str]) -> bool:
+        if not self._wanted:
+            return not any(key.startswith(("@", "$")) for key in keys)  # Notes for tools.
+        found = {column_key(key): key for key in keys}
+        self._seen |= found
+        return not found.keys().isdisjoint(self._wanted)
+
+    def check_all_found(self) -> None:
+        for key, name in self._wanted.items():
+            if key not in self._seen:
+                listed = ", ".join(list(self._seen.values())[:_LISTED_KEYS])
+                raise FileError(f"{self._path}: there is no key {name!r}; choose from {listed}")

@@ -1,0 +1,1 @@
+"""Long jobs over files. Each reads its input, has a model answer into a journal, then writes."""

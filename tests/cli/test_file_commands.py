@@ -1,0 +1,88 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from job_stand_ins import Model, swap
+
+
+@pytest.fixture(autouse=True)
+def _stand_in(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("resay.cli.job_options.load_paraphraser", lambda _: Model(swap))
+
+
+def test_file_counts_sentences_and_names_what_is_left(run):
+    Path("a.md").write_text("It is cheap. It is fine.\n\nIt is awful.\n")
+    result = run("file", "a.md", "-o", "b.md", "--avoid", "awful")
+    assert Path("b.md").read_text() == "It is inexpensive. It is fine.\n\nIt is awful.\n"
+    assert (result.status, result.out) == (1, "")
+    assert "b.md:3: 'awful' could not be removed" in result.err
+    assert "1 rewritten, 2 untouched" in result.err
+
+
+def test_a_file_that_needs_no_change_is_a_success(run):
+    Path("a.md").write_text("It is big.\n")
+    result = run("file", "a.md", "--diff", "--only-flagged", "--avoid", "cheap")
+    assert (result.status, result.out) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["a.md"], "--in-place"),
+        (["a.md", "-o", "a.md"], "is also the input"),
+        (["a.md", "-o", "a.csv"], "the input's format"),
+        (["b.md", "--diff"], "no such file"),
+        (["a.md", "--diff", "--only-flagged"], "nothing to look for"),
+    ],
+)
+def test_a_mistaken_call_is_one_line(run, arguments, message):
+    Path("a.md").write_text("It is big.\n")
+    result = run("file", *arguments)
+    assert result.status == 2 and message in result.err and result.err.count("\n") == 1
+
+
+def test_augment_reports_the_yield_of_each_label(run):
+    Path("a.tsv").write_text("is it a cheap one\tprice\nwhere is the shop\tplace\n")
+    result = run("augment", "a.tsv", "-o", "b.tsv", "-n", "2")
+    rows = [line.split() for line in result.out.splitlines()[1:]]
+    assert (result.status, rows) == (0, [["price", "1", "1", "0"], ["place", "1", "0", "1"]])
+
+
+def test_lint_gives_places_and_suggestions(run):
+    Path("words.txt").write_text("utilize\tuse\nin order to\tto\n")
+    Path("docs").mkdir()
+    Path("docs/a.md").write_text(
+        "# We **Utilize** it\n\n> Run `utilize` in\n> order to win.\n\n"
+        "We utilize it. <!-- resay: ignore -->\n\n<!-- resay: ignore -->\nWe utilize it.\n"
+    )
+    Path("docs/b.csv").write_text('id,text\n1,"A ""b"" c\nto utilize"\n')
+    Path("docs/c.yml").write_text("a: utilize it  # resay: ignore\nutilize: 'we utilize'\n")
+    result = run("lint", "docs", "--avoid-file", "words.txt")
+    assert result.status == 1
+    assert result.out.splitlines() == [
+        "docs/a.md:1:8: avoid 'Utilize'; try: use",
+        "docs/a.md:3:17: avoid 'in order to'; try: to",
+        "docs/b.csv:3:4: avoid 'utilize'; try: use",
+        "docs/c.yml:2:14: avoid 'utilize'; try: use",
+    ]
+    assert run("lint", "docs", "--avoid", "cheap").status == 0
+
+
+def test_lint_goes_on_past_a_bad_file(run):
+    Path("a.json").write_text("{")
+    Path("b.txt").write_text("It is cheap.")
+    result = run("lint", ".", "--avoid", "cheap")
+    assert (result.status, result.out) == (2, "b.txt:1:7: avoid 'cheap'\n")
+    assert "a.json:1" in result.err
+
+
+def test_lint_finds_off_style_words_without_torch():
+    Path("a.txt").write_text("We will commence the purchase of approximately ten items.")
+    program = (
+        "import sys; from resay.cli.main import main; "
+        "print(main(['lint', 'a.txt', '--style', 'simple']), 'torch' in sys.modules)"
+    )
+    out = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout
+    assert "does not suit the style simple" in out and out.endswith("1 False\n")

@@ -1,0 +1,94 @@
+"""Stand-ins for the model, and short ways to run jobs with them."""
+
+import os
+import re
+import signal
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from resay.core.request import Request
+from resay.core.result import Candidate, Result
+from resay.pipeline.jobs.augment_job import augment
+from resay.pipeline.jobs.file_job import FileJob, plan_targets
+from resay.pipeline.jobs.running import Runner
+from resay.text.phrases import contains
+
+SWAPS = {"cheap": "inexpensive", "big": "large", "use": "employ", "buy": "purchase"}
+
+
+class Model:
+    """Answers with whatever `say` makes of each text: one rewrite, or a list of them."""
+
+    def __init__(self, say):
+        self.say, self.requests = say, []
+
+    def rewrite_many(self, requests):
+        for request in requests:
+            self.requests.append(request)
+            said = self.say(request.text)
+            texts = [said] if isinstance(said, str) else said
+            kept = [text for text in texts if all(contains(text, p) for p in request.keep)]
+            yield Result(request.text, [Candidate(text, 1.0, 0.5) for text in kept[: request.n]])
+
+    @property
+    def texts(self):
+        return [request.text for request in self.requests]
+
+
+def swap(text):
+    return re.sub(r"\w+", lambda word: SWAPS.get(word[0], word[0]), text)
+
+
+def script(answers):
+    return Model(lambda text: answers.get(text, []))
+
+
+@dataclass
+class Outcome:
+    data: bytes
+    job: FileJob
+    left: list = field(default_factory=list)
+
+    @property
+    def text(self):
+        return self.data.decode()
+
+
+def save(path, content):
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def rewrite_file(folder, name, content, model=None, *, columns=(), only_flagged=False, **options):
+    source, target = save(folder / name, content), folder / f"new-{name}"
+    left = []
+    runner = Runner(model or Model(swap), Request("", **options))
+    job = FileJob(runner, columns, only_flagged, left.append)
+    job.write(plan_targets([source], target))
+    return Outcome(target.read_bytes(), job, left)
+
+
+def augment_file(folder, name, content, model, *, column=None, **options):
+    source, target = save(folder / name, content), folder / f"new-{name}"
+    yields = augment(Runner(model, Request("", **options)), source, target, column=column)
+    return target.read_bytes().decode(errors="replace"), yields
+
+
+class Mortal:
+    """Notes each loading in a folder. The first process to meet `fatal` is killed outright."""
+
+    def __init__(self, folder, fatal):
+        self.folder, self.fatal = Path(folder), fatal
+        with (self.folder / "loads").open("a") as file:
+            print(os.getpid(), file=file)
+
+    def rewrite_many(self, requests):
+        return Model(self._say).rewrite_many(requests)
+
+    def _say(self, text):
+        if self.fatal in text and not (self.folder / "died").exists():
+            (self.folder / "died").touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        time.sleep(0.001)  # So that a second worker gets a share.
+        return swap(text)
