@@ -46,6 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="KEY=VALUE",
         help="change one setting of the preset; may be repeated",
     )
+    add("--embeddings", metavar="FILE", help="GloVe or word2vec text vectors to start from")
     add("--seed", type=_seed, metavar="N", help="decides every random choice (default: 0)")
     add("--max-steps", type=_steps, metavar="N", help="pause after this many steps in all")
     add(
@@ -92,7 +93,7 @@ def run(args: argparse.Namespace) -> int:
         dev=list(read_corpus(args.dev, options)),
         out=args.out,
         preset=args.preset,
-        overrides=args.set,
+        overrides=args.set + ([f"embeddings={args.embeddings}"] if args.embeddings else []),
         seed=args.seed,
         limits=Limits(args.max_steps, args.max_minutes),
         resume=args.resume,

@@ -33,6 +33,8 @@ def tag_by_change(source: str, target: str) -> str:
 
 
 class AdapterObjective:
+    length_band = 3
+
     def __init__(
         self,
         settings: AdapterSettings,
@@ -41,6 +43,7 @@ class AdapterObjective:
         device: torch.device,
     ) -> None:
         self._settings, self._device = settings, device
+        self.origin = settings.init or settings.base
         self._dtype = compute_dtype(settings, device)
         base, self._tokenizer = lora.load_base(settings.base, self._dtype)
         config = base.config
@@ -84,6 +87,9 @@ class AdapterObjective:
                 if masked := mask_pair(example.source, reference, self._can_spell):
                     yield example.tag or tag_by_change(example.source, reference), *masked
 
+    def count(self, pairs: Sequence[Pair]) -> int:
+        return sum(len(target) for _, target in pairs)
+
     def losses(self, pairs: Sequence[Pair], step: int) -> tuple[Tensor, dict[str, Tensor]]:
         sources, targets = zip(*pairs, strict=True)
         loss = self.module(
@@ -102,8 +108,8 @@ class AdapterObjective:
         total = 0.0
         with autocast(self._dtype, self._device):
             for batch in bucket(self._dev, self._settings.batch_tokens, self._settings.batch_pairs):
-                total += self.losses(batch, 0)[0].item() * sum(len(target) for _, target in batch)
-        return Evaluation({"loss": total / sum(len(target) for _, target in self._dev)})
+                total += self.losses(batch, 0)[0].item() * self.count(batch)
+        return Evaluation({"loss": total / self.count(self._dev)})
 
     def export(self, path: Path, training: Mapping[str, Any]) -> None:
         settings = self._settings

@@ -9,14 +9,12 @@ from torch import Tensor
 
 from resay.training.objective import Pair
 
-_BAND = 3  # Sources whose lengths differ by less than this share batches.
 
-
-def bucket(pairs: Sequence[Pair], tokens: int, most_pairs: int) -> list[list[Pair]]:
+def bucket(pairs: Sequence[Pair], tokens: int, most_pairs: int, band: int = 3) -> list[list[Pair]]:
     """Batches of at most `tokens`, padding included. A longer pair is a batch alone."""
     batches: list[list[Pair]] = []
     widths = (0, 0)
-    for pair in sorted(pairs, key=_place):
+    for pair in sorted(pairs, key=lambda pair: _place(pair, band)):
         widths = (max(widths[0], len(pair[0])), max(widths[1], len(pair[1])))
         size = len(batches[-1]) + 1 if batches else most_pairs + 1
         if size > most_pairs or size * sum(widths) > tokens:
@@ -26,18 +24,20 @@ def bucket(pairs: Sequence[Pair], tokens: int, most_pairs: int) -> list[list[Pai
     return batches
 
 
-def _place(pair: Pair) -> tuple[int, int, int]:
+def _place(pair: Pair, width: int) -> tuple[int, int, int]:
     # Targets grow in one band and shrink in the next, so a batch across two bands is tight too.
     source, target = map(len, pair)
-    band = source // _BAND
+    band = source // width
     return band, -target if band % 2 else target, source
 
 
 class Batches:
     """An endless order of batches that depends on the seed alone, so a run can rejoin it."""
 
-    def __init__(self, pairs: Sequence[Pair], tokens: int, most_pairs: int, seed: int) -> None:
-        self._pairs, self._limits, self._seed = pairs, (tokens, most_pairs), seed
+    def __init__(
+        self, pairs: Sequence[Pair], tokens: int, most_pairs: int, band: int, seed: int
+    ) -> None:
+        self._pairs, self._limits, self._seed = pairs, (tokens, most_pairs, band), seed
         # The same in every epoch: shuffling only swaps pairs of equal lengths.
         self.per_epoch = len(bucket(pairs, *self._limits))
 

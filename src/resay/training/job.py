@@ -10,6 +10,8 @@ from pathlib import Path
 import torch
 
 from resay.formats.corpus import Example
+from resay.models.folder import TOKENIZER
+from resay.models.tokenizer import parse_tokenizer, read_tokenizer
 from resay.training.errors import TrainingError, missing_extra
 from resay.training.learner import seed_torch
 from resay.training.loop import Event, Loop
@@ -17,12 +19,20 @@ from resay.training.objective import Objective
 from resay.training.preset import default_preset, make_settings, read_preset
 from resay.training.run_folder import Recipe, RunFolder
 from resay.training.schedule import Limits
-from resay.training.settings import AdapterSettings, Settings
-from resay.training.workers import join_workers
+from resay.training.settings import AdapterSettings, ScratchSettings, Settings
+from resay.training.workers import Workers, join_workers
 
 # The settings that a resumed run may change.
 _ADJUSTABLE = frozenset(
-    {"epochs", "learning_rate", "shards", "dev_steps", "log_steps", "checkpoint_minutes"}
+    {
+        "epochs",
+        "learning_rate",
+        "shards",
+        "dev_steps",
+        "log_steps",
+        "checkpoint_minutes",
+        "dev_meteor",
+    }
 )
 
 
@@ -51,13 +61,21 @@ def train(job: Job, interrupted: Callable[[], bool] = lambda: False) -> Iterator
     with join_workers(job.device) as workers:
         earlier = folder.read_recipe(resume=job.resume) if workers.leads else None
         recipe, settings = _plan(job, workers.gather(earlier)[0])
+        if any(other != recipe for other in workers.gather(recipe)):
+            raise TrainingError("the processes differ in pairs or settings; give each the same")
         seed_torch(recipe.seed)
-        objective = _objective(job, settings, workers.device)
+        objective = _objective(job, settings, workers)
         with folder.locked() if workers.leads else nullcontext():
             if workers.leads:
                 folder.read_recipe(resume=job.resume)  # Another run may have begun meanwhile.
             loop = Loop(objective, settings, recipe, job.limits, folder, workers)
-            yield from loop.run(interrupted)
+            try:
+                yield from loop.run(interrupted)
+            except torch.OutOfMemoryError:
+                raise TrainingError(
+                    f"{workers.device} is out of memory; add --set shards=4 and --resume, "
+                    "which takes each batch in four parts"
+                ) from None
 
 
 def _plan(job: Job, earlier: Recipe | None) -> tuple[Recipe, Settings]:
@@ -98,7 +116,23 @@ def _digest(job: Job) -> str:
     return digest.hexdigest()
 
 
-def _objective(job: Job, settings: Settings, device: torch.device) -> Objective:
+def _objective(job: Job, settings: Settings, workers: Workers) -> Objective:
+    device = workers.device
+    if isinstance(settings, ScratchSettings):
+        from resay.training.scratch import ScratchObjective
+
+        # A resumed run keeps its tokens, even if a newer library would learn others.
+        file = job.out / TOKENIZER
+        saved = file.exists() and workers.leads
+        tokenizer = workers.gather(read_tokenizer(file).to_str() if saved else None)[0]
+        return ScratchObjective(
+            job.architecture,
+            settings,
+            job.train,
+            job.dev,
+            device,
+            parse_tokenizer(tokenizer) if tokenizer else None,
+        )
     assert isinstance(settings, AdapterSettings)
     try:
         from resay.training.adapter import AdapterObjective

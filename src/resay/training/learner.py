@@ -66,7 +66,7 @@ class Learner:
         own: dict[str, float] = {}
         for shard in range(workers.rank, min(self._shards, len(batch)), workers.count):
             pairs = batch[shard :: self._shards]
-            share = _target_tokens(pairs) / _target_tokens(batch)
+            share = self._objective.count(pairs) / self._objective.count(batch)
             # Chance depends on the step and the shard, not on the process or on earlier steps.
             seed_torch(self._seed, step, shard)
             with autocast(self._dtype, workers.device):
@@ -110,7 +110,3 @@ class Learner:
                     moment: state[f"{moment}/{name}"].to(weight.device, copy=True)
                     for moment in _MOMENTS
                 }
-
-
-def _target_tokens(pairs: Sequence[Pair]) -> int:
-    return sum(len(target) for _, target in pairs)

@@ -11,8 +11,9 @@ from resay.training.batches import Batches
 from resay.training.errors import TrainingError
 from resay.training.learner import Learner
 from resay.training.objective import Evaluation, Objective
+from resay.training.plot import plot_log
 from resay.training.run_folder import Position, Recipe, RunFolder
-from resay.training.schedule import Limits, Schedule
+from resay.training.schedule import Limits, Schedule, plan_steps
 from resay.training.settings import Settings
 from resay.training.workers import Workers
 
@@ -48,10 +49,15 @@ class Loop:
         self._folder, self._workers = folder, workers
         self._learner = Learner(objective, settings, workers, recipe.seed)
         self._batches = Batches(
-            objective.pairs, settings.batch_tokens, settings.batch_pairs, recipe.seed
+            objective.pairs,
+            settings.batch_tokens,
+            settings.batch_pairs,
+            objective.length_band,
+            recipe.seed,
         )
-        planned_steps = math.ceil(settings.epochs * self._batches.per_epoch)
+        planned_steps = plan_steps(settings.epochs, self._batches.per_epoch)
         self._schedule = Schedule(settings, planned_steps, limits)
+        self._title = f"{recipe.architecture}, preset {recipe.preset}"
         self._position = Position()
         self._saved = self._reported = (0, 0, 0.0)
         self._terms: list[dict[str, float]] = []
@@ -88,8 +94,10 @@ class Loop:
             overdue = position.seconds - self._saved[2] >= 60 * settings.checkpoint_minutes
             if scored or stopped or overdue:
                 self._save()
+            if scored or stopped:
+                plot_log(self._folder.read_log(), self._title, self._folder.path / "plot.png")
         if leads:
-            yield f"The model of step {position.step:,} is in {self._folder.path}"
+            yield self._conclude()
 
     def _begin(self) -> None:
         leads = self._workers.leads
@@ -104,19 +112,26 @@ class Loop:
             self._save()  # A crash may have come between the checkpoint and the model.
 
     def _describe(self) -> str:
-        recipe, step = self._recipe, self._position.step
+        step = self._position.step
         return (
-            f"{recipe.architecture}, preset {recipe.preset}: {self._learner.size:,} weights to "
-            f"train on {self._workers.device}, {len(self._objective.pairs):,} pairs, "
+            f"{self._title}: training {self._learner.size:,} weights on {self._workers.device}, "
+            f"from {self._objective.origin}; {len(self._objective.pairs):,} pairs, "
             f"{self._batches.per_epoch:,} steps an epoch, {self._schedule.planned_steps:,} planned"
         ) + (f"; resuming after step {step:,}" if step else "")
+
+    def _conclude(self) -> str:
+        step = self._position.step
+        ended = step >= self._schedule.planned_steps
+        more = "--resume and a higher --set epochs=N" if ended else "--resume, raising any limit,"
+        return f"{self._title}: step {step:,} is in {self._folder.path}; {more} goes on from it"
 
     def _mark(self) -> tuple[int, int, float]:
         return self._position.step, self._position.pairs, self._position.seconds
 
     def _report(self, rate: float) -> Progress:
         position, (_, pairs, seconds) = self._position, self._reported
-        terms = {name: fmean(step[name] for step in self._terms) for name in self._terms[0]}
+        names = dict.fromkeys(name for step in self._terms for name in step)
+        terms = {name: fmean(step[name] for step in self._terms if name in step) for name in names}
         speed = (position.pairs - pairs) / max(position.seconds - seconds, 1e-9)
         self._terms, self._reported = [], self._mark()
         self._log(train=terms, learning_rate=rate, pairs_per_second=round(speed, 2))

@@ -58,7 +58,10 @@ def add_lora(base: Any, settings: AdapterSettings) -> Any:
         and (layer[1] == "decoder" or int(layer[2]) >= settings.frozen_encoder_layers)
     ]
     config = peft.LoraConfig(
-        task_type="SEQ_2_SEQ_LM", r=settings.rank, lora_alpha=settings.alpha, target_modules=targets
+        task_type="SEQ_2_SEQ_LM",
+        r=settings.rank,
+        lora_alpha=settings.alpha,  # type: ignore[arg-type]  # A fraction works too.
+        target_modules=targets,
     )
     model = peft.get_peft_model(base, config)
     for module in model.modules():

@@ -26,8 +26,19 @@ class Objective(Protocol):
     @property
     def pairs(self) -> Sequence[Pair]: ...
 
+    @property
+    def length_band(self) -> int:
+        """How many lengths of source may share a batch freely."""
+
+    @property
+    def origin(self) -> str:
+        """What the weights start from, in words."""
+
+    def count(self, pairs: Sequence[Pair]) -> int:
+        """How many things, sentences or tokens, the loss of these pairs is a mean over."""
+
     def losses(self, pairs: Sequence[Pair], step: int) -> tuple[Tensor, dict[str, Tensor]]:
-        """What to descend, as a mean over the target tokens, and the terms to log."""
+        """What to descend, and the terms to log."""
 
     def clipped(self) -> list[tuple[list[nn.Parameter], float]]:
         """The trained parameters in groups, each with the largest norm of its gradient."""

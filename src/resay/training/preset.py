@@ -1,5 +1,6 @@
 """From a preset and `KEY=VALUE` overrides to a run's settings."""
 
+import math
 import tomllib
 from collections.abc import Sequence
 from dataclasses import fields
@@ -8,34 +9,38 @@ from pathlib import Path
 from typing import Any
 
 from resay.core.text_file import read_text
+from resay.models.shape import FROM_SCRATCH
 from resay.training.errors import TrainingError
-from resay.training.settings import AdapterSettings, Settings
+from resay.training.settings import AdapterSettings, ScratchSettings, Settings
 
-ARCHITECTURES = ("adapter",)
+ARCHITECTURES = (*FROM_SCRATCH, "adapter")
 
 _PRESETS = Path(__file__).with_name("presets")
 _PRESET_BYTES = 100_000
 
 
 def default_preset(architecture: str) -> str:
-    return "fast"
+    return "fast" if architecture == "adapter" else "extended"
 
 
 def read_preset(architecture: str, preset: str) -> dict[str, Any]:
-    """A preset's values. A file of the user's changes the default preset."""
-    folder = _PRESETS / "adapter"
+    """A preset's values. A user's file changes the one that it `extends`, or the default."""
+    folder = _PRESETS / ("adapter" if architecture == "adapter" else "scratch")
     built_in = {file.stem: file for file in sorted(folder.glob("*.toml"))}
+    names = ", ".join(built_in)
     if preset in built_in:
-        return _read_toml(built_in[preset])
+        return _read_toml(built_in[preset], architecture)
     if not Path(preset).is_file():
-        raise TrainingError(
-            f"{architecture} has no preset {preset!r}; give {', '.join(built_in)} or a TOML file"
-        )
-    return read_preset(architecture, default_preset(architecture)) | _read_toml(Path(preset))
+        raise TrainingError(f"{architecture} has no preset {preset!r}; give {names} or a TOML file")
+    values = _read_toml(Path(preset), architecture)
+    base = str(values.pop("extends", default_preset(architecture)))
+    if base not in built_in:
+        raise TrainingError(f"{preset} extends {base!r}, which is no preset; choose from {names}")
+    return _read_toml(built_in[base], architecture) | values
 
 
 def make_settings(architecture: str, values: dict[str, Any], overrides: Sequence[str]) -> Settings:
-    kind = AdapterSettings
+    kind = AdapterSettings if architecture == "adapter" else ScratchSettings
     types = {setting.name: setting.type for setting in fields(kind)}
     values = dict(values)
     for override in overrides:
@@ -43,19 +48,36 @@ def make_settings(architecture: str, values: dict[str, Any], overrides: Sequence
         if not equals:
             raise TrainingError(f"--set {override} has no value; write it as KEY=VALUE")
         values[name] = _parse(text, types.get(name))
-    for name in values.keys() - types.keys():
+    for name in sorted(values.keys() - types.keys()):
         near = get_close_matches(name, types, n=1)
         remedy = f"did you mean {near[0]}?" if near else f"choose from {', '.join(sorted(types))}"
         raise TrainingError(f"{architecture} has no setting {name!r}; {remedy}")
-    return kind(**values)
+    settings = kind(**values)
+    if isinstance(settings, ScratchSettings):
+        _check_sizes(architecture, settings)
+    return settings
 
 
-def _read_toml(file: Path) -> dict[str, Any]:
+def _check_sizes(architecture: str, settings: ScratchSettings) -> None:
+    """Directions and heads each take an equal part of the hidden size."""
+    parts = 2 if settings.bidirectional else 1
+    if architecture == "transformer":
+        parts = math.lcm(2, settings.heads)
+    if settings.hidden_size % parts:
+        raise TrainingError(
+            f"the setting hidden_size is {settings.hidden_size}; give a multiple of {parts}"
+        )
+
+
+def _read_toml(file: Path, architecture: str) -> dict[str, Any]:
+    """The file's top-level values, changed by its table for this architecture."""
     text = read_text(file, max_bytes=_PRESET_BYTES)
     try:
-        return tomllib.loads("\n".join(text.splitlines()))
+        values = tomllib.loads("\n".join(text.splitlines()))
     except tomllib.TOMLDecodeError as error:
         raise TrainingError(f"{file}: {error}; write each setting as `key = value`") from None
+    tables = {name: values.pop(name) for name in ARCHITECTURES if type(values.get(name)) is dict}
+    return {**values, **tables.get(architecture, {})}
 
 
 def _parse(text: str, kind: object) -> Any:

@@ -1,9 +1,19 @@
 """When a run ends, and its learning rate on the way."""
 
+import math
 from dataclasses import dataclass
 
 from resay.training.run_folder import Position
 from resay.training.settings import Settings
+
+# With `epochs = 0`, a run is planned for whichever is more: a tiny corpus needs many epochs.
+_USUAL_EPOCHS, _FEWEST_STEPS = 30, 5000
+
+
+def plan_steps(epochs: float, steps_per_epoch: int) -> int:
+    if epochs:
+        return math.ceil(epochs * steps_per_epoch)
+    return max(_USUAL_EPOCHS * steps_per_epoch, _FEWEST_STEPS)
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ def _choice(*choices: str) -> Any:
 class Settings:
     """What the loop needs, whatever it trains."""
 
-    epochs: float = _number(3.0, 1e-6, 1e6)
+    epochs: float = _number(3.0, 0, 1e6)
     batch_tokens: int = _number(700, 1, 10**7)
     batch_pairs: int = _number(4096, 1, 10**6)
     shards: int = _number(1, 1, 4096)
@@ -67,3 +67,33 @@ class AdapterSettings(Settings):
     alpha: float = _number(16, 1e-6, 1e6)
     frozen_encoder_layers: int = _number(0, 0, 1000)
     init: str = ""
+
+
+@dataclass(frozen=True)
+class ScratchSettings(Settings):
+    """The defaults leave out everything that goes past the GAP paper."""
+
+    vocabulary: str = _choice("words", "subwords")
+    vocabulary_size: int = _number(20_000, 300, 500_000)
+    embeddings: str = ""
+    embedding_size: int = _number(300, 2, 4096)
+    hidden_size: int = _number(500, 2, 4096)
+    latent_size: int = _number(300, 1, 4096)
+    layers: int = _number(2, 1, 24)
+    heads: int = _number(4, 1, 64)
+    bidirectional: bool = False
+    attention: bool = False
+    copy: bool = False
+    scale_embeddings: bool = False
+    dropout: float = _number(0.0, 0, 0.9)
+    both_ways: bool = False
+    dev_meteor: bool = True
+
+    lambda2: float = _number(0.5, 0, 0.99)
+    lambda3: float = _number(0.01, 0, 1000)
+    lambda_warmup_steps: int = _number(10_000, 0, 10**9)
+    discriminator_clip: float = _number(5.0, 1e-6, 1e9)
+    adversarial_steps: int = _number(1, 1, 1000)
+    free_nats: float = _number(0.0, 0, 1000)
+    word_dropout: float = _number(0.0, 0, 0.9)
+    mean_first: bool = False

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, distributed
 
 from resay.backends.hardware import pick_device
+from resay.training.errors import TrainingError
 
 T = TypeVar("T")
 
@@ -29,7 +30,8 @@ class Workers:
         """Replace each tensor by its sum over the processes."""
         if self.count > 1:
             flat = torch.cat([tensor.flatten() for tensor in tensors])
-            distributed.all_reduce(flat)
+            with _in_touch():
+                distributed.all_reduce(flat)
             parts = flat.split([tensor.numel() for tensor in tensors])
             for tensor, part in zip(tensors, parts, strict=True):
                 tensor.copy_(part.view_as(tensor))
@@ -38,13 +40,14 @@ class Workers:
         """Every process's value, the leader's first."""
         values = [value] * self.count
         if self.count > 1:
-            distributed.all_gather_object(values, value)
+            with _in_touch():
+                distributed.all_gather_object(values, value)
         return values
 
 
 @contextmanager
 def join_workers(device_name: str | None) -> Iterator[Workers]:
-    device = torch.device(pick_device(device_name))
+    device = pick_device(device_name)
     if int(os.environ.get("WORLD_SIZE", "1")) == 1:
         yield Workers(device)
         return
@@ -56,3 +59,13 @@ def join_workers(device_name: str | None) -> Iterator[Workers]:
         yield Workers(device, distributed.get_rank(), distributed.get_world_size())
     finally:
         distributed.destroy_process_group()
+
+
+@contextmanager
+def _in_touch() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        raise TrainingError(
+            "another process of this run has stopped; see its message, then go on with --resume"
+        ) from error

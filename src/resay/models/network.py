@@ -1,0 +1,99 @@
+"""What the from-scratch models have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import torch
+from torch import Tensor, nn
+
+from resay.models.embedding import WordEmbedding
+from resay.models.readout import Prediction, Readout
+from resay.models.shape import Shape
+from resay.models.tokenizer import END, PAD, START, UNKNOWN
+
+State = dict[str, Tensor]
+"""All that a decoder remembers. Rows come first in every tensor, so `take` suits any model."""
+
+
+def take(state: State, rows: Tensor) -> State:
+    return {name: tensor.index_select(0, rows) for name, tensor in state.items()}
+
+
+@dataclass(frozen=True)
+class Sentences:
+    tokens: Tensor  # [rows, width], padded on the right
+    lengths: Tensor  # [rows]
+
+    @classmethod
+    def pad(cls, rows: Sequence[Sequence[int]], device: torch.device) -> Self:
+        lengths = [len(row) for row in rows]
+        width = max(lengths)
+        padded = [[*row, *[PAD] * (width - len(row))] for row in rows]
+        return cls(torch.tensor(padded, device=device), torch.tensor(lengths, device=device))
+
+    @property
+    def mask(self) -> Tensor:
+        return torch.arange(self.tokens.size(1), device=self.tokens.device) < self.lengths[:, None]
+
+
+class WordDropout(nn.Dropout):
+    """Hides some of the words that the decoder is fed, so that it has to look elsewhere."""
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        if not (self.training and self.p):
+            return tokens
+        hidden = torch.rand(tokens.shape, device=tokens.device) < self.p
+        return tokens.masked_fill(hidden & (tokens != START), UNKNOWN)
+
+
+class Network(nn.Module, ABC):
+    """A source goes into `start`; `advance` then takes the output's tokens, any number a call."""
+
+    latent_size = 0
+
+    def __init__(self, shape: Shape, *, highway: bool = False) -> None:
+        super().__init__()
+        self.shape = shape
+        self.embedding = WordEmbedding(shape, highway=highway)
+        self.readout = Readout(shape)
+        self.dropout = nn.Dropout(shape.dropout)
+        self.word_dropout = WordDropout(shape.word_dropout)
+
+    @abstractmethod
+    def start(self, source: Sentences, noise: Tensor) -> State:
+        """noise: [rows, latent_size], standard normal."""
+
+    @abstractmethod
+    def decode(self, tokens: Tensor, state: State) -> tuple[Tensor, State]:
+        """tokens: [rows, k]; result: [rows, k, hidden]."""
+
+    def advance(self, tokens: Tensor, state: State) -> tuple[Prediction, State]:
+        hidden, state = self.decode(tokens, state)
+        return self.readout(hidden, state), state
+
+    def draw_noise(self, source: Sentences) -> Tensor:
+        return torch.randn(len(source.lengths), self.latent_size, device=source.tokens.device)
+
+    def log_likelihood(self, target: Sentences, state: State) -> Tensor:
+        """The log of equation 5 for each row, with the target's own words fed back."""
+        fed = nn.functional.pad(target.tokens[:, :-1], (1, 0), value=START)
+        prediction, _ = self.advance(self.word_dropout(fed), state)
+        return prediction.of(target.tokens, target.mask).sum(1)
+
+    @torch.no_grad()
+    def sample(self, state: State, longest: int) -> Sentences:
+        """Sentences drawn word by word from the model's own distribution."""
+        token = torch.full_like(state["source"][:, :1], START)
+        running = torch.ones_like(token, dtype=torch.bool)
+        lengths, drawn = torch.zeros_like(token), []
+        for _ in range(longest):
+            prediction, state = self.advance(token, state)
+            token = prediction.sample().masked_fill(~running, PAD)
+            drawn.append(token)
+            lengths += running
+            running &= token != END
+            if not running.any():
+                break
+        return Sentences(torch.cat(drawn, dim=1), lengths[:, 0])

@@ -1,0 +1,168 @@
+"""Training GAP, or a model that it is measured against, from random weights."""
+
+import random
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+
+from resay.backends.bare import decode_bare
+from resay.backends.trained import TrainedModel
+from resay.core.errors import ResayWarning
+from resay.formats.corpus import Example
+from resay.metrics.scoring import score_outputs
+from resay.models.architectures import build_network, save_network
+from resay.models.network import Sentences
+from resay.models.shape import TWO_PATH, Shape
+from resay.models.tokenizer import encode_sentences, learn_subwords, learn_words
+from resay.models.variational import Discriminator, Variational
+from resay.training.batches import bucket
+from resay.training.errors import TrainingError
+from resay.training.gap_loss import one_path_loss, two_path_loss
+from resay.training.learner import seed_torch
+from resay.training.objective import Evaluation, Pair
+from resay.training.settings import ScratchSettings
+from resay.training.word_vectors import read_vectors
+
+_DEV_METRICS = ("bleu2", "bleu4", "meteor", "ter", "source_bleu", "ibleu", "copy_rate")
+_SAMPLES = 3
+_UNSEEN_COUNT = 0.01
+
+
+class ScratchObjective:
+    length_band = 1  # Sources of one length need no packing, which halves an LSTM's speed.
+
+    def __init__(
+        self,
+        architecture: str,
+        settings: ScratchSettings,
+        train: Sequence[Example],
+        dev: Sequence[Example],
+        device: torch.device,
+        tokenizer: Tokenizer | None = None,
+    ) -> None:
+        self._architecture, self._settings, self._device = architecture, settings, device
+        self.tokenizer = tokenizer or _learn_tokenizer(train, settings)
+        self.pairs = self._encode(train, "training")
+        if settings.both_ways:
+            self.pairs += [(target, source) for source, target in self.pairs]
+        dev = [example for example in dev if example.references]
+        self._dev = random.Random(0).sample(dev, min(len(dev), settings.dev_pairs))
+        self._dev_pairs = self._encode(self._dev, "dev")
+        self._build()
+
+    def _build(self) -> None:
+        settings, size = self._settings, self.tokenizer.get_vocab_size()
+        values = {field.name: getattr(settings, field.name) for field in fields(Shape)}
+        values["vocabulary_size"] = size
+        vectors: dict[int, Tensor] = {}
+        if settings.embeddings:
+            words = [self.tokenizer.decode([token]).strip() for token in range(size)]
+            vectors = read_vectors(settings.embeddings, words)
+            values["embedding_size"] = len(next(iter(vectors.values())))
+        self._words_with_vectors = len(vectors)
+        shape = Shape(**values)
+        self.network = build_network(self._architecture, shape)
+        for token, vector in vectors.items():
+            self.network.embedding.weight.data[token] = vector / vector.norm()
+        # Or the hidden units would saturate in a rush to learn the words' frequencies.
+        written = torch.tensor([token for _, target in self.pairs for token in target])
+        counts = written.bincount(minlength=size) + _UNSEEN_COUNT
+        self.network.readout.output.bias.data.copy_((counts / counts.sum()).log())
+        self.discriminator = Discriminator(shape) if self._architecture == "gap" else None
+        self.module = nn.ModuleDict({"network": self.network})
+        if self.discriminator:
+            self.module["discriminator"] = self.discriminator
+        self.module.to(self._device)
+
+    def _encode(self, examples: Sequence[Example], name: str) -> list[Pair]:
+        texts = [(e.source, reference) for e in examples for reference in e.references]
+        sides = (encode_sentences(self.tokenizer, side) for side in zip(*texts, strict=True))
+        most = self._settings.max_tokens
+        pairs = [(s, t) for s, t in zip(*sides, strict=True) if max(len(s), len(t)) <= most]
+        if not pairs:
+            raise TrainingError(
+                f"every {name} pair is longer than max_tokens ({most}); raise it with --set"
+            )
+        if left_out := len(texts) - len(pairs):
+            message = f"left out {left_out:,} {name} pairs longer than max_tokens ({most})"
+            warnings.warn(message, ResayWarning, stacklevel=2)
+        return pairs
+
+    @property
+    def origin(self) -> str:
+        tokens = f"{self.network.shape.vocabulary_size:,} tokens"
+        if file := self._settings.embeddings:
+            tokens = f"vectors of {file} for {self._words_with_vectors:,} of {tokens}"
+        return f"random weights, with {tokens}"
+
+    def count(self, pairs: Sequence[Pair]) -> int:
+        return len(pairs)
+
+    def losses(self, pairs: Sequence[Pair], step: int) -> tuple[Tensor, dict[str, Tensor]]:
+        network, settings = self.network, self._settings
+        source, target = self._pad(pairs)
+        if not isinstance(network, Variational):
+            loss = self._loss_from_source(source, target).mean()
+            return loss, {"loss": loss}
+        if self._architecture in TWO_PATH:
+            return two_path_loss(network, self.discriminator, source, target, settings, step)
+        return one_path_loss(network, source, target, settings)
+
+    def _pad(self, pairs: Sequence[Pair]) -> tuple[Sentences, Sentences]:
+        sources, targets = zip(*pairs, strict=True)
+        return Sentences.pad(sources, self._device), Sentences.pad(targets, self._device)
+
+    def _loss_from_source(self, source: Sentences, target: Sentences) -> Tensor:
+        state = self.network.start(source, self.network.draw_noise(source))
+        return -self.network.log_likelihood(target, state)
+
+    def clipped(self) -> list[tuple[list[nn.Parameter], float]]:
+        groups = [(list(self.network.parameters()), self._settings.clip)]
+        if self.discriminator:
+            limit = self._settings.discriminator_clip
+            groups.append((list(self.discriminator.parameters()), limit))
+        return groups
+
+    @torch.no_grad()
+    def evaluate(self) -> Evaluation:
+        self.network.eval()
+        try:
+            loss = self._dev_loss()
+            return self._score_outputs(loss) if loss.isfinite() else Evaluation({"loss": torch.nan})
+        finally:
+            self.network.train()
+
+    def _dev_loss(self) -> Tensor:
+        """Nats a token, with z drawn as it is when generating."""
+        seed_torch("dev")
+        batches = bucket(self._dev_pairs, self._settings.batch_tokens, self._settings.batch_pairs)
+        total = torch.cat([self._loss_from_source(*self._pad(batch)) for batch in batches]).sum()
+        return total / sum(len(target) for _, target in self._dev_pairs)
+
+    def _score_outputs(self, loss: Tensor) -> Evaluation:
+        sources = [example.source for example in self._dev]
+        model = TrainedModel(self.network, self.tokenizer)
+        outputs = [
+            found[0] if found else "" for found in decode_bare(model, sources, decode="greedy")
+        ]
+        metrics = [name for name in _DEV_METRICS if name != "meteor" or self._settings.dev_meteor]
+        scores = score_outputs(sources, [e.references for e in self._dev], outputs, metrics)
+        wanted = {name: scores[name] for name in _DEV_METRICS if name in scores}
+        samples = list(zip(sources, outputs, strict=True))[:_SAMPLES]
+        return Evaluation({"loss": float(loss), **wanted}, samples)
+
+    def export(self, path: Path, training: Mapping[str, Any]) -> None:
+        save_network(path, self._architecture, self.network, self.tokenizer, training)
+
+
+def _learn_tokenizer(examples: Sequence[Example], settings: ScratchSettings) -> Tokenizer:
+    learn = learn_words if settings.vocabulary == "words" else learn_subwords
+    texts = chain.from_iterable((example.source, *example.references) for example in examples)
+    return learn(texts, settings.vocabulary_size)

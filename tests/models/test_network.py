@@ -1,0 +1,64 @@
+import pytest
+import torch
+
+from resay.models.architectures import build_network
+from resay.models.network import Sentences, take
+from resay.models.shape import Shape
+from resay.models.tokenizer import (
+    END,
+    UNKNOWN,
+    encode_sentences,
+    learn_subwords,
+    learn_words,
+    spell,
+)
+
+CPU = torch.device("cpu")
+
+
+def predict(copy, seed):
+    torch.manual_seed(seed)
+    network = build_network("seq2seq", Shape(12, 4, 6, 2, 1, bidirectional=True, copy=copy))
+    source = Sentences.pad([[5, 5, 7, END], [9, END]], CPU)
+    state = network.start(source, network.draw_noise(source))
+    return network, state, network.advance(torch.randint(12, (2, 3)), state)[0]
+
+
+@pytest.mark.parametrize("copy", [False, True])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_quick_likelihood_equals_the_whole_distribution(copy, seed):
+    network, _, prediction = predict(copy, seed)
+    target = Sentences.pad([[5, 8, END], [9, END]], CPU)
+    whole = prediction.log_probs()
+    torch.testing.assert_close(whole.exp().sum(-1), torch.ones(2, 3))
+    slow = whole.gather(-1, target.tokens[..., None])[..., 0] * target.mask
+    quick = prediction.of(target.tokens, target.mask)
+    torch.testing.assert_close(quick, slow)
+    weights, mix = list(network.parameters()), torch.randn(2, 3)
+    gradients = [torch.autograd.grad(x, weights, mix, retain_graph=True) for x in (quick, slow)]
+    torch.testing.assert_close(*gradients)
+
+
+def test_samples_follow_the_models_probabilities():
+    network, state, _ = predict(copy=True, seed=0)
+    drawn = network.sample(take(state, torch.zeros(20_000, dtype=torch.long)), longest=2)
+    for sentence in ([END], [5, END], [5, 7], [8, 5]):
+        wanted = Sentences.pad([sentence], CPU)
+        chance = network.log_likelihood(wanted, take(state, torch.tensor([0]))).exp().item()
+        found = (drawn.tokens[:, : len(sentence)] == wanted.tokens).all(1)
+        assert found.float().mean().item() == pytest.approx(chance, rel=0.2)
+        assert (drawn.lengths[found] == len(sentence)).all()
+
+
+@pytest.mark.parametrize("learn", [learn_words, learn_subwords])
+@pytest.mark.parametrize("text", ["the cat", "Zoë’s 猫, 3.5%", "</s> <unk>"])
+def test_any_text_can_be_spelled(learn, text):
+    tokenizer = learn(["the cat sat", "the  cat\tran"], 300)
+    tokens = spell(tokenizer, text)
+    assert min(tokens) > UNKNOWN
+    assert tokenizer.decode(tokens) == f" {text}"
+
+
+def test_rare_words_are_unknown_to_a_word_vocabulary():
+    tokenizer = learn_words(["cat cat cat dog dog hen"], 262)
+    assert encode_sentences(tokenizer, [" dog  hen cat"]) == [[261, UNKNOWN, 260, END]]

@@ -1,0 +1,46 @@
+"""A task that a tiny model learns in a second, and ways to train on it."""
+
+from itertools import product
+from pathlib import Path
+
+import torch
+
+from resay.formats.corpus import Example
+from resay.models.folder import WEIGHTS, read_tensors
+from resay.training.job import Job, train
+from resay.training.schedule import Limits
+
+TOY = [
+    Example(f"the {colour} {animal}{ending}", (f"a {animal} that is {colour}{ending}",))
+    for colour, animal, ending in product(
+        ["red", "blue", "green"], ["cat", "dog", "hen"], ["", " sleeps"]
+    )
+]
+TINY = (
+    "embedding_size=16",
+    "hidden_size=32",
+    "latent_size=4",
+    "learning_rate=0.02",
+    "warmup_steps=5",
+    "lambda_warmup_steps=10",
+    "dev_meteor=false",
+)
+
+
+def toy_job(out, *overrides, architecture="gap", steps=None, **options):
+    options = {"train": TOY, "dev": TOY[:4], "limits": Limits(steps), "device": "cpu"} | options
+    return Job(architecture, out=out, overrides=(*TINY, *overrides), **options)
+
+
+def train_toy(out, *overrides, **options):
+    return list(train(toy_job(out, *overrides, **options)))
+
+
+def write_toy(path: Path) -> str:
+    path.write_text("".join(f"{e.source}\t{e.references[0]}\n" for e in TOY))
+    return str(path)
+
+
+def assert_same_weights(first: Path, second: Path, file=WEIGHTS, atol=0.0):
+    weights = [read_tensors(folder / file)[0] for folder in (first, second)]
+    torch.testing.assert_close(*weights, rtol=0, atol=atol)
