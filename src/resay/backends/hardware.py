@@ -1,8 +1,14 @@
 """Where a model runs, and in what precision."""
 
+import os
+from typing import Literal, cast, get_args
+
 import torch
 
 from resay.core.errors import InvalidRequest
+from resay.models.int8 import int8_works
+
+Precision = Literal["int8", "bfloat16", "float32"]
 
 
 def pick_device(name: str | None = None) -> torch.device:
@@ -25,11 +31,23 @@ def pick_dtype(device: torch.device) -> torch.dtype:
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        native = device.type == "cpu" and cpu_has("avx512_bf16")
+        native = device.type == "cpu" and _cpu_has("avx512_bf16")
     return torch.bfloat16 if native else torch.float32
 
 
-def cpu_has(feature: str) -> bool:
+def pick_precision(device: torch.device, *, allow_int8: bool = True) -> Precision:
+    """The fastest that the hardware does well, unless RESAY_PRECISION names a float type."""
+    wanted = os.environ.get("RESAY_PRECISION") or "int8"
+    if wanted not in get_args(Precision):
+        raise InvalidRequest(f"RESAY_PRECISION is {wanted!r}; set it to int8, bfloat16 or float32")
+    if wanted != "int8":
+        return cast(Precision, wanted)
+    if allow_int8 and device.type == "cpu" and _cpu_has("vnni") and int8_works():
+        return "int8"
+    return "bfloat16" if pick_dtype(device) == torch.bfloat16 else "float32"
+
+
+def _cpu_has(feature: str) -> bool:
     """Whether the processor has "avx512_bf16" or "vnni". False if torch cannot tell."""
     probe = getattr(torch.cpu, f"_is_{feature}_supported", None)
     return bool(probe and probe())

@@ -6,6 +6,7 @@ from itertools import islice, takewhile
 from math import inf
 from random import Random
 
+from resay.core.step_model import Vocabulary
 from resay.search.banks import allocate
 from resay.search.hypothesis import Extender, Hypothesis
 from resay.search.rows import Choice, Row
@@ -28,6 +29,11 @@ class Settings:
     """Above zero, sample."""
     prune: float = inf
     """Drop hypotheses whose log-probability is this far below the best of their bank."""
+
+
+def room_for(vocabulary: Vocabulary, *texts: str) -> int:
+    """A `max_tokens` that any fair rewrite of the texts fits in."""
+    return 2 * sum(len(vocabulary.encode(text)) for text in texts) + 12
 
 
 class Beam:

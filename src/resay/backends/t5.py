@@ -1,0 +1,47 @@
+"""The tuned path: T5 models through resay's own layers."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+from tokenizers import Tokenizer
+
+from resay.backends.adapter import Adapter
+from resay.backends.checkpoint import Checkpoint
+from resay.backends.hardware import pick_precision
+from resay.backends.pretrained_vocabulary import plain_tokenizer, read_vocabulary
+from resay.backends.prompts import prompt_for
+from resay.core.step_model import Source, Step
+from resay.models.t5 import FEED_FORWARDS, T5
+
+
+def is_supported(path: Path, config: Mapping[str, Any]) -> bool:
+    return (
+        config.get("model_type") == "t5"
+        and config.get("feed_forward_proj", "relu") in FEED_FORWARDS
+        and (path / "tokenizer.json").exists()
+    )
+
+
+class T5Backend:
+    has_latent = False
+
+    def __init__(
+        self, path: Path, config: Mapping[str, Any], device: torch.device, adapter: Adapter | None
+    ) -> None:
+        self._tokenizer = plain_tokenizer(Tokenizer.from_file(str(path / "tokenizer.json")))
+        self._prompt = prompt_for("t5", adapter)
+        self.tags = self._prompt.tags
+        self.vocabulary = read_vocabulary(
+            self._tokenizer,
+            config["vocab_size"],
+            config.get("decoder_start_token_id", 0),
+            [config.get("eos_token_id", 1)],
+        )
+        self._model = T5(Checkpoint(path, device, pick_precision(device), adapter), config)
+
+    def start(self, sources: Sequence[Source]) -> Step:
+        inputs = [self._tokenizer.encode(self._prompt(source)).ids for source in sources]
+        return partial(self._model.decode, self._model.encode(inputs))
