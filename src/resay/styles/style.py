@@ -155,4 +155,5 @@ def _is_number(value: Any) -> bool:
 
 
 def _quote(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)  # A JSON string is also a TOML string.
+    """A JSON string is also a TOML string, but for the delete character."""
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
