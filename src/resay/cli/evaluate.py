@@ -71,7 +71,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def _metrics(text: str) -> list[str]:
     names = [name.strip().lower() for name in text.split(",")]
     names = list(METRICS) if "all" in names else names
-    measures_for(names)
+    try:
+        measures_for(names)
+    except InvalidRequest as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
     return names
 
 
