@@ -17,7 +17,7 @@ from resay.backends.adapter import Adapter
 from resay.backends.hardware import Precision
 from resay.backends.hub import weight_files
 from resay.models.folder import damaged
-from resay.models.int8 import Linear, float_linear, int8_linear, quantize
+from resay.models.int8 import Linear, float_linear, int8_linear, quantize, spread
 
 _CACHE_FORMAT = 1
 _CACHED_MODELS = 8
@@ -54,14 +54,19 @@ class Checkpoint:
             mapped: Tensor = opened.get_tensor(name)
         return mapped.to(self._device)
 
-    def linear(self, *names: str) -> Linear:
+    def linear(self, *names: str, spiky: bool = False) -> Linear:
         if self._precision != "int8":
             return float_linear(self._matrix(names).to(getattr(torch, self._precision)))
+        multiply = self._int8_linear(names, spiky)
+        return (lambda x: multiply(spread(x))) if spiky else multiply
+
+    def _int8_linear(self, names: tuple[str, ...], spiky: bool) -> Linear:
         file = self._cache / f"{names[0]}.safetensors"
         with suppress(OSError, SafetensorError, KeyError):
             saved = load_file(file)
             return int8_linear(saved["weight"], saved["scale"].clone())
-        weight, scale = quantize(self._matrix(names))
+        matrix = self._matrix(names)
+        weight, scale = quantize(spread(matrix) if spiky else matrix)
         with suppress(OSError, SafetensorError):  # A full or read-only disk only costs time.
             self._cache.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=self._cache) as scratch:

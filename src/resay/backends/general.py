@@ -21,6 +21,7 @@ def load_general(
     path: Path, config: Mapping[str, Any], device: torch.device, adapter: Adapter | None
 ) -> StepModel:
     transformers.logging.disable_progress_bar()
+    transformers.logging.set_verbosity_error()
     dtype = getattr(torch, pick_precision(device, allow_int8=False))
     is_seq2seq = config.get("is_encoder_decoder", False)
     kind = transformers.AutoModelForSeq2SeqLM if is_seq2seq else transformers.AutoModelForCausalLM
@@ -90,10 +91,10 @@ class EncoderDecoder:
                 encoder_outputs=transformers.modeling_outputs.BaseModelOutput(memory),
                 attention_mask=mask,
                 decoder_input_ids=fed.to(device),
-                past_key_values=cache,
+                cache=cache,
                 use_cache=True,
             )
-            cache = output.past_key_values
+            cache = output.cache
             return torch.log_softmax(output.logits[:, -tokens.shape[1] :].float(), dim=-1)
 
         return step
@@ -121,7 +122,7 @@ class Chat:
     def start(self, sources: Sequence[Source]) -> Step:
         device = self._model.device
         opening = torch.tensor([self._before], device=device)
-        cache = self._model.base_model(input_ids=opening, use_cache=True).past_key_values
+        cache = self._model.base_model(input_ids=opening, use_cache=True).cache
         mask = torch.ones_like(opening)
 
         def feed(model: Any, parent_rows: Tensor, tokens: Tensor, real: Tensor) -> Any:
@@ -129,7 +130,7 @@ class Chat:
             cache.reorder_cache(parent_rows)
             mask = torch.cat([mask[parent_rows], real], dim=1)
             positions = (mask.cumsum(dim=1) - 1)[:, -tokens.shape[1] :]
-            return model(tokens, attention_mask=mask, position_ids=positions, past_key_values=cache)
+            return model(tokens, attention_mask=mask, position_ids=positions, cache=cache)
 
         def step(parent_rows: Tensor, tokens: Tensor) -> Tensor:
             tokens = tokens.to(device)

@@ -1,7 +1,7 @@
 """Linear layers for inference: int8 through oneDNN where that is fast, else plain floats."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, reduce
 
 import torch
 from torch import Tensor
@@ -12,6 +12,16 @@ Linear = Callable[[Tensor], Tensor]
 
 _ZERO = 128  # oneDNN's fast kernels want unsigned activations.
 _ZERO_AND_A_HALF = torch.tensor(_ZERO + 0.5)  # The cast truncates; the half makes it round.
+_HADAMARD = reduce(torch.kron, [torch.tensor([[1.0, 1.0], [1.0, -1.0]])] * 4) / 4
+
+
+def spread(x: Tensor) -> Tensor:
+    """Rotate each run of 16 columns, which shares a huge value out among its neighbours.
+
+    Done to both a layer's input and its weights, it leaves their product as it was. A few of
+    T5's activations are so large that without it int8 would round the others to nothing.
+    """
+    return x if x.shape[1] % 16 else (x.reshape(-1, 16) @ _HADAMARD).view(x.shape)
 
 
 def quantize(weight: Tensor) -> tuple[Tensor, Tensor]:

@@ -34,7 +34,7 @@ class _Block:
         self._gated = weights.has(f"{feed}.wi_0.weight")
         inputs = ("wi_0", "wi_1") if self._gated else ("wi",)
         self._widen = weights.linear(*(f"{feed}.{part}.weight" for part in inputs))
-        self._narrow = weights.linear(f"{feed}.wo.weight")
+        self._narrow = weights.linear(f"{feed}.wo.weight", spiky=True)
 
     def feed_forward(self, x: Tensor) -> Tensor:
         hidden = self._widen(x)
@@ -82,7 +82,7 @@ class T5:
         self._encoder = _Stack(weights, config, "encoder")
         self._decoder = _Stack(weights, config, "decoder")
         self._output = weights.linear(
-            "lm_head.weight" if weights.has("lm_head.weight") else "shared.weight"
+            "lm_head.weight" if weights.has("lm_head.weight") else "shared.weight", spiky=True
         )
         if config.get("scale_decoder_outputs", config.get("tie_word_embeddings", True)):
             self._decoder.final_norm = self._decoder.final_norm * config["d_model"] ** -0.5

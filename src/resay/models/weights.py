@@ -16,5 +16,8 @@ class Weights(Protocol):
     def table(self, name: str) -> Tensor:
         """A large tensor of which few rows are read, as it is stored."""
 
-    def linear(self, *names: str) -> Linear:
-        """One layer whose outputs are those of the named matrices, side by side."""
+    def linear(self, *names: str, spiky: bool = False) -> Linear:
+        """One layer whose outputs are those of the named matrices, side by side.
+
+        `spiky` warns that a few of its inputs are far larger than the rest.
+        """

@@ -6,9 +6,9 @@ import regex
 
 Span = tuple[int, int]
 
-_EMOJI = (
-    r"(?:(?![©®™])\p{Extended_Pictographic}|\p{Regional_Indicator}|[#*\d]\ufe0f?\u20e3)"
-    r"[\p{Emoji_Modifier}\ufe0f\u200d\U000e0020-\U000e007f]*"
+EMOJI = (
+    r"(?:(?:(?![©®™])\p{Extended_Pictographic}|\p{Regional_Indicator}|[#*\d]\ufe0f?\u20e3)"
+    r"[\p{Emoji_Modifier}\ufe0f\u200d\U000e0020-\U000e007f]*)"
 )
 _KINDS = {
     "code": r"(?P<ticks>`++).+?(?P=ticks)",
@@ -30,7 +30,7 @@ _KINDS = {
     "flag": r"(?<![^\s(\"'])--?[A-Za-z][\w-]*(?:=[\w./-]*\w)?",
     "handle": r"(?<![\w&])[@#][A-Za-z_][\w-]*",
     "comparison": r"(?<![\w.])[\w.]++(?P<gap> ?)(?:[<>=!]=|[<>=≤≥≠])(?P=gap)-?\w+(?:\.\w+)*",
-    "emoji": rf"(?:{_EMOJI})+|(?<!\S)[:;]-?[()DPp](?!\w)",
+    "emoji": rf"{EMOJI}+|(?<!\S)[:;]-?[()DPp](?!\w)",
 }
 _LITERAL = regex.compile("|".join(f"(?:{pattern})" for pattern in _KINDS.values()))
 

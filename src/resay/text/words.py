@@ -29,20 +29,23 @@ _CONTRACTIONS = [
     ]
 ]
 
-FUNCTION_WORDS = frozenset(
-    regex.findall(
-        r"\w+",
-        """a an the this that these those some any each every all both either neither no none other
-        another such i me my mine myself we us our ours ourselves you your yours yourself he him his
-        himself she her hers herself it its itself they them their theirs themselves one someone
-        anyone everyone somebody anybody everybody nobody something anything everything nothing who
-        whom whose which what when where why how whoever whatever whenever wherever there here am is
-        are was were be been being do does did have has had having will would shall should can could
-        may might must not never and or but nor so yet if unless because since as while although
-        though whether than then of in on at to for from by with without within about into onto over
-        under up down out off through between among before after during until upon per via against
-        across along around toward towards also too very just only even still please""",
-    )
+
+def word_set(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+FUNCTION_WORDS = word_set(
+    """a an the this that these those some any each every all both either neither no none other
+    another such i me my mine myself we us our ours ourselves you your yours yourself he him
+    his himself she her hers herself it its itself they them their theirs themselves one
+    someone anyone everyone somebody anybody everybody nobody something anything everything
+    nothing who whom whose which what when where why how whoever whatever whenever wherever
+    there here am is are was were be been being do does did have has had having will would
+    shall should can could may might must not never and or but nor so yet if unless because
+    since as while although though whether than then of in on at to for from by with without
+    within about into onto over under up down out off through between among before after
+    during until upon per via against across along around toward towards also too very just
+    only even still please"""
 )
 
 

@@ -1,0 +1,119 @@
+"""`resay rewrite`: one text, or each line of standard input."""
+
+import argparse
+import io
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import nullcontext
+
+from resay.cli.highlight import marked
+from resay.cli.options import add_rewrite_options, load_paraphraser, rewrite_options
+from resay.cli.progress import progress
+from resay.cli.standard_input import line_batches
+from resay.core.errors import InvalidRequest
+from resay.core.request import Options, Request
+from resay.core.result import Result
+from resay.pipeline.paraphraser import Paraphraser
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "text", nargs="?", metavar="TEXT", help="without it, each line of standard input is a text"
+    )
+    parser.add_argument("--json", action="store_true", help="print a JSON object for each text")
+    add_rewrite_options(parser)
+    parser.epilog = (
+        "From standard input each line gives one line: its rewrites, with tabs between. A line "
+        "with no good rewrite is passed through, or left empty if it holds an avoided word. "
+        "Exit status: 0 done; 1 nothing was rewritten, or an avoided word could not be removed; "
+        "2 a mistake in the call."
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    options, paraphraser = rewrite_options(args), load_paraphraser(args)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    if args.text is None:
+        return _rewrite_lines(paraphraser, options, args.json)
+    result = paraphraser.rewrite(args.text, **options)
+    if args.json:
+        print(_as_json(result))
+    elif result.candidates:
+        print(*(marked(result.source, c.text) for c in result.candidates), sep="\n")
+        _report_kept_sentences(result)
+        if len(result.candidates) < args.n:
+            _tell(f"only {len(result.candidates)} of {args.n} rewrites passed the checks")
+    else:
+        _tell(f"no rewrite: {result.reason}")
+    return 0 if result.candidates else 1
+
+
+def _rewrite_lines(paraphraser: Paraphraser, options: Options, as_json: bool) -> int:
+    if sys.stdin.isatty():
+        _tell("type a sentence on each line; Ctrl-D ends")
+    rewritten = kept_sentences = 0
+    missed: Counter[str | None] = Counter()
+    # Where the rewrites themselves scroll by, a bar would only get in their way.
+    with nullcontext(lambda: None) if sys.stdout.isatty() else progress("Rewriting") as advance:
+        for number, result in enumerate(_results(paraphraser, options), start=1):
+            print(_as_json(result) if as_json else _as_line(result), flush=True)
+            if result.candidates:
+                rewritten += 1
+                kept_sentences += sum(not sentence.candidates for sentence in result.sentences)
+            else:
+                missed[result.reason_code] += 1
+            if result.reason_code == "avoided_word_remains":
+                _tell(f"line {number}: {result.reason}")
+            advance()
+    total = rewritten + missed.total()
+    emptied = missed["avoided_word_remains"]
+    if missed and not as_json:
+        why = ", ".join(f"{code} {count}" for code, count in missed.most_common())
+        _tell(
+            f"{missed.total()} of {total} lines got no rewrite ({why}): "
+            f"{missed.total() - emptied} passed through unchanged, {emptied} left empty"
+        )
+    if kept_sentences and not as_json:
+        _tell(f"in the rewritten lines, sentences left as they were: {kept_sentences}")
+    if not total:
+        _tell("there was no input; give a text, or lines on standard input")
+    return 0 if rewritten and not emptied else 1
+
+
+def _results(paraphraser: Paraphraser, options: Options) -> Iterator[Result]:
+    number = 0
+    for lines in line_batches(sys.stdin.buffer):
+        requests = []
+        for line in lines:
+            number += 1
+            try:
+                requests.append(Request(line, **options))
+            except InvalidRequest as error:
+                yield from paraphraser.rewrite_many(requests)
+                raise InvalidRequest(f"line {number}: {error}") from None
+        yield from paraphraser.rewrite_many(requests)
+
+
+def _as_json(result: Result) -> str:
+    line = json.dumps(result.to_dict(), ensure_ascii=False)
+    # Some readers end a line at these too.
+    return line.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)})
+
+
+def _as_line(result: Result) -> str:
+    if result.candidates:
+        return "\t".join(marked(result.source, c.text) for c in result.candidates)
+    return "" if result.reason_code == "avoided_word_remains" else result.source
+
+
+def _report_kept_sentences(result: Result) -> None:
+    for number, sentence in enumerate(result.sentences, start=1):
+        if not sentence.candidates:
+            _tell(f"sentence {number} is as it was: {sentence.reason}")
+
+
+def _tell(message: str) -> None:
+    print(f"resay: {message}", file=sys.stderr)

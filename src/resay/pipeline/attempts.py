@@ -1,0 +1,106 @@
+"""The searches tried for a sentence, in order, until it has enough good rewrites."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from resay.core.folding import fold
+from resay.core.step_model import Source, StepModel
+from resay.pipeline.task import Task
+from resay.search.bans import compile_bans, compile_list
+from resay.search.beam import Settings, room_for
+from resay.search.constraints import Constraints
+from resay.search.decoding import Job
+from resay.text.inflection import phrase_forms, word_forms
+from resay.text.lexicon import Lexicon, english, zipf
+from resay.text.words import words
+
+_PRUNE = 5.0
+_DIVERSITY = 2.0
+_TEMPERATURE = 0.8
+_MOST_GROUPS = 12
+
+
+@dataclass(frozen=True)
+class Attempt:
+    tag: str
+    automatic_bans: tuple[int, int | None] | None = None
+    """Which of the words chosen for `--change` to ban, as the ends of a slice."""
+    style_bans: bool = True
+    force_literals: bool = False
+    wide: bool = False
+    """A last resort: twice the beam, and little pruning."""
+
+
+def plan(task: Task, model: StepModel) -> list[Attempt]:
+    """Bans that the user did not ask for are wishes: later attempts do with fewer, or others."""
+    return list(dict.fromkeys(_attempts(task, model)))
+
+
+def _attempts(task: Task, model: StepModel) -> Iterator[Attempt]:
+    change, style = task.request.change, task.style
+    amount = "low" if change == "none" else change
+    tag = style.tag if style and style.tag and style.tag in model.tags else amount
+    wishes = change != "none" and not task.must_change and not task.style_bans
+    if tag in model.tags:  # It rewords when told to, so bans are only the second resort.
+        yield Attempt(tag)
+        if not style and change != "none":
+            yield Attempt("high" if change == "medium" else "medium")
+    elif not wishes:
+        yield Attempt(tag)
+    if wishes:
+        yield Attempt(tag, (0, None))
+        yield Attempt(tag, (0, 1))
+        yield Attempt(tag, (1, None))
+    yield Attempt(
+        "low" if not style and "low" in model.tags else tag,
+        style_bans=bool(style and style.strict),
+        force_literals=True,
+        wide=True,
+    )
+
+
+def wishes_of(task: Task, attempt: Attempt) -> dict[str, str]:
+    """The attempt's bans beyond the user's, each with the option behind it."""
+    automatic = (task.automatic_bans or [])[slice(*attempt.automatic_bans or (0, 0))]
+    styled = task.style_bans if attempt.style_bans else []
+    return dict.fromkeys(automatic, "change") | dict.fromkeys(styled, "style")
+
+
+def job_for(task: Task, attempt: Attempt, model: StepModel, seed: int) -> Job:
+    request = task.request
+    wishes = [fold(word) for word in wishes_of(task, attempt)]
+    bans = [compile_bans({form for wish in wishes for form in phrase_forms(wish)})]
+    if request.avoid:
+        bans.append(compile_list(tuple(request.avoid), request.avoid_forms))
+    if task.style and task.style.strict:  # One rude word must not replace another.
+        bans.append(compile_list(task.style.banned, False))
+    keep = list(task.masked.keep)
+    if attempt.force_literals:
+        keep = list(dict.fromkeys([*keep, *task.figures, *task.labels]))
+    constraints = Constraints(bans, keep, english(), _own_words(task))
+    settings = _settings(task, attempt, room_for(model.vocabulary, task.text, *task.additions))
+    return Job(Source(task.text, attempt.tag, seed), constraints, settings)
+
+
+def _own_words(task: Task) -> Lexicon:
+    own = {
+        part
+        for text in (task.text, *task.masked.keep)
+        for word in words(fold(text))
+        for part in word.split("'")
+    }
+    return Lexicon(own.union(*(word_forms(word) for word in own if not zipf(word))))
+
+
+def _settings(task: Task, attempt: Attempt, max_tokens: int) -> Settings:
+    request = task.request
+    lacking = max(1, request.n - len(task.accepted))
+    if request.decode == "sample":
+        groups = min(_MOST_GROUPS, 2 * lacking + 1)
+        return Settings(1, max_tokens, groups=groups, temperature=_TEMPERATURE)
+    beam = 1 if request.decode == "greedy" else request.beam
+    groups = min(_MOST_GROUPS, (lacking + 1) // 2 if beam > 1 else lacking)
+    settings = Settings(beam, max_tokens, groups=groups, diversity=_DIVERSITY, prune=_PRUNE)
+    if attempt.wide or task.additions:
+        return replace(settings, beam=2 * beam, prune=3 * _PRUNE)
+    return settings

@@ -1,0 +1,72 @@
+"""Why an output cannot be used, as far as can be told without a model."""
+
+from collections import Counter
+
+import regex
+
+from resay.pipeline.facts import changed_fact
+from resay.pipeline.task import Task
+from resay.text.literals import literal_spans
+from resay.text.names import names, numbers
+from resay.text.phrases import contains, find_avoided
+from resay.text.words import FUNCTION_WORDS, is_subsequence, plain_words, stems
+
+Fault = tuple[str, str]
+"""A reason code, and what went wrong."""
+
+_ARTICLES = frozenset({"a", "an", "the", "that", "please"})
+
+
+def broken_promise(task: Task, written: str, restored: str) -> Fault | None:
+    """The checks that hold even under `--no-check`, made on the text that the user would get."""
+    if task.avoided_in(restored):
+        return "constraints_unmet", "held an avoided word"
+    if not all(contains(restored, phrase) for phrase in task.keep):
+        return "constraints_unmet", "lacked a kept phrase"
+    if Counter(numbers(written)) != Counter(task.figures) or literal_spans(written):
+        return "meaning_changed", "changed a number, an address or a placeholder"
+    if not all(contains(written, label) for label in task.labels):
+        return "meaning_changed", "changed a name or a quotation"
+    return None
+
+
+def too_close(task: Task, written: str) -> Fault | None:
+    """A contraction, an inflection, or words only dropped or only added are no rewording."""
+    if task.must_change:
+        return None
+    if task.style_bans and not find_avoided(written, task.style_bans):
+        return None
+    before, after = (tuple(s for s in stems(t) if s not in _ARTICLES) for t in (task.text, written))
+    may_only_drop = task.style is not None and before != after
+    if is_subsequence(before, after) or (is_subsequence(after, before) and not may_only_drop):
+        return "too_close", "was a copy, or nearly"
+    return None
+
+
+def unfaithful(task: Task, written: str) -> Fault | None:
+    if fact := changed_fact(task.text, written):
+        return "meaning_changed", f"changed {fact}"
+    known = set(plain_words(" ".join([task.text, *task.additions])))
+    renaming = any(avoided[0].isupper() for avoided in task.avoided)
+    if not renaming and not known.issuperset(plain_words(" ".join(names(written)))):
+        return "meaning_changed", "brought in a name"
+    if _is_garbled(task.text, written):
+        return "meaning_changed", "was garbled"
+    return None
+
+
+def _is_garbled(source: str, rewrite: str) -> bool:
+    def unpaired(text: str) -> tuple[int, int]:
+        return text.count("(") - text.count(")"), sum(map(text.count, '"“”')) % 2
+
+    def stutters(text: str) -> int:
+        """How often a word or short phrase follows itself: "easy and easy"."""
+        pattern = r"\b(\w+(?: \w+){0,2})(?: and| or)? \1\b"
+        return len(regex.findall(pattern, " ".join(plain_words(text))))
+
+    before, after = (Counter(s for s in stems(t) if s not in FUNCTION_WORDS) for t in (source, rewrite))
+    return (
+        unpaired(rewrite) not in (unpaired(source), (0, 0))
+        or stutters(rewrite) > stutters(source)
+        or any(count > before[word] + 2 for word, count in after.items())
+    )

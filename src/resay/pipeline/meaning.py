@@ -1,0 +1,35 @@
+"""The entailment check, and what a style is allowed to leave out."""
+
+from collections.abc import Sequence
+
+from resay.pipeline.entailment import Entailment
+from resay.pipeline.task import Draft, Task
+from resay.text.literals import blank_out
+from resay.text.phrases import find_avoided
+
+_SURE = 0.9
+_LIKELY = 0.5
+_MAY_OMIT = frozenset({"simple", "shorter", "polite"})
+
+
+def least_meaning(task: Task) -> float:
+    """The bar is lower when the user has asked for a shift: "excellent" for "very good"."""
+    return _LIKELY if task.must_change or task.style else _SURE
+
+
+def meanings(entailment: Entailment, drafts: Sequence[tuple[Task, Draft]]) -> list[float]:
+    """How surely each draft follows from its source, and the source from it."""
+    forward = entailment.one_way([(task.text, draft.text) for task, draft in drafts])
+    hopeful = [i for i, (task, _) in enumerate(drafts) if forward[i] >= least_meaning(task)]
+    claims = [(i, claim) for i in hopeful for claim in _must_follow(drafts[i][0])]
+    backward: dict[int, float] = {}
+    chances = entailment.one_way([(drafts[i][1].text, claim) for i, claim in claims])
+    for (index, _), chance in zip(claims, chances, strict=True):
+        backward[index] = max(chance, backward.get(index, 0.0))
+    return [min(chance, backward.get(index, 1.0)) for index, chance in enumerate(forward)]
+
+
+def _must_follow(task: Task) -> list[str]:
+    """The source, or else the source without the words that its style is there to drop."""
+    spans = [(hit.start, hit.end) for hit in find_avoided(task.text, task.style_bans)]
+    return list(dict.fromkeys([task.text, " ".join(blank_out(task.text, spans, " ").split())]))
