@@ -6,7 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from resay.cli.corpus_options import add_corpus_options, corpus_options
-from resay.cli.evaluate_model import check_model_options, model_name, model_settings, run_model
+from resay.cli.evaluate_model import (
+    NotGiven,
+    check_model_options,
+    model_name,
+    model_settings,
+    run_model,
+)
 from resay.cli.options import add_rewrite_options
 from resay.cli.score_options import add_outputs_option, print_table, read_systems, whole_number
 from resay.core.errors import FileError, InvalidRequest
@@ -65,6 +71,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     model.add_argument("--save-outputs", type=Path, metavar="FILE", help="a new file for them")
     add_rewrite_options(parser)
+    parser.set_defaults(decode=NotGiven(parser.get_default("decode")))
     add_corpus_options(parser)
 
 

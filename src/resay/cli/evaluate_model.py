@@ -7,11 +7,15 @@ from pathlib import Path
 
 from resay.cli.options import load_paraphraser, rewrite_options
 from resay.core.errors import InvalidRequest
-from resay.core.request import Request
+from resay.core.request import Decode, Request
 from resay.formats.corpus import Example
 
 _PIPELINE_ONLY = ("keep", "avoid_forms", "change")
 _MODEL_ONLY = (*_PIPELINE_ONLY, "n", "avoid", "style", "check", "decode", "beam")
+
+
+class NotGiven(str):
+    """A flag's default, told apart from the same word typed. A latent model has its own default."""
 
 
 def check_model_options(args: argparse.Namespace) -> Request:
@@ -40,9 +44,13 @@ def model_name(args: argparse.Namespace) -> str:
 def model_settings(args: argparse.Namespace, request: Request) -> dict[str, object]:
     return {
         "pipeline": args.pipeline,
-        "decode": args.decode,
+        "decode": request.decode if args.pipeline else _asked_decode(args, request),
         **{name: getattr(request, name) for name in ("n", "beam", "seed", "style")},
     }
+
+
+def _asked_decode(args: argparse.Namespace, request: Request) -> Decode | None:
+    return None if isinstance(args.decode, NotGiven) else request.decode
 
 
 def run_model(
@@ -94,7 +102,7 @@ def _bare(
             avoid=[bans(test[row]) for row in rows],
             n=request.n,
             beam=request.beam,
-            decode=args.decode,
+            decode=_asked_decode(args, request),
             seed=request.seed,
             tag=tag,
         )
