@@ -1,0 +1,83 @@
+"""The bodies of requests and answers, from which the OpenAPI description is made."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, SkipValidation
+
+from resay.core.limits import PHRASE_CHARS, SEED
+from resay.core.request import Change, Decode, Request
+from resay.core.result import Result
+from resay.server import limits
+
+Phrase = Annotated[str, Field(max_length=PHRASE_CHARS)]
+
+
+class _Body(BaseModel):
+    # Refusing unknown keys keeps out the library's options that name files.
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class Text(_Body):
+    text: str = Field(max_length=limits.TEXT_CHARS, examples=["Our product is cheap."])
+
+
+class RewriteRequest(Text):
+    """A text, with the options of `resay rewrite`."""
+
+    n: int = Field(Request.n, ge=1, le=limits.CANDIDATES, description="The most candidates.")
+    avoid: list[Phrase] = Field(
+        [], max_length=limits.AVOID_PHRASES, description="Phrases that no candidate holds."
+    )
+    avoid_forms: bool = Field(Request.avoid_forms, description="Avoid their inflections too.")
+    keep: list[Phrase] = Field(
+        [], max_length=limits.KEEP_PHRASES, description="Phrases that every candidate holds."
+    )
+    style: str | None = Field(None, description="A name from `/v1/styles`.")
+    change: Change = Field(Request.change, description="How much to reword.")
+    check: bool = Field(Request.check, description="Whether to check meaning and copying.")
+    decode: Decode = Request.decode
+    beam: int = Field(Request.beam, ge=1, le=limits.BEAM)
+    seed: int = Field(Request.seed, ge=0, le=SEED)
+    model: str | None = Field(None, description="A name from `/v1/models`; by default the first.")
+
+
+class BatchRequest(_Body):
+    # The route validates each, so that a bad one fails alone.
+    requests: list[SkipValidation[RewriteRequest]] = Field(max_length=limits.BATCH_REQUESTS)
+
+
+class Error(BaseModel):
+    error: str = Field(description="The cause and the remedy, in one line.")
+    error_code: str = Field(description="A stable word for the cause.")
+
+
+class BatchResults(BaseModel):
+    results: list[Result | Error] = Field(description="One for each request, in order.")
+
+
+class Span(BaseModel):
+    """A sentence. Offsets count Unicode code points."""
+
+    start: int
+    end: int
+    text: str
+
+
+class Sentences(BaseModel):
+    sentences: list[Span]
+
+
+class Named(BaseModel):
+    name: str
+
+
+class Styles(BaseModel):
+    styles: list[Named]
+
+
+class Models(BaseModel):
+    models: list[Named] = Field(description="The first is the default.")
+
+
+class Status(BaseModel):
+    status: str
