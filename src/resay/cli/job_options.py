@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from resay.cli.options import add_rewrite_options, load_paraphraser, rewrite_options
 from resay.cli.progress import progress
 from resay.core.request import Request
+from resay.pipeline.paraphraser import Paraphraser
 
 if TYPE_CHECKING:
     from resay.pipeline.jobs.asking import Rewriter
@@ -31,14 +32,13 @@ def make_runner(args: argparse.Namespace) -> Runner:
     from resay.pipeline.jobs.running import Runner
 
     shared = Request("", **rewrite_options(args))
-    return Runner(_rewriter(args), shared, str(args.model or ""), _progress)
+    return Runner(_rewriter(args), shared, Paraphraser(args.model).name, _progress)
 
 
 def _rewriter(args: argparse.Namespace) -> Rewriter:
     if args.cluster is None:
         return load_paraphraser(args)
     from resay.pipeline.jobs.cluster import Cluster
-    from resay.pipeline.paraphraser import Paraphraser
 
     return Cluster(args.cluster, partial(Paraphraser, args.model, device=args.device))
 
@@ -51,5 +51,5 @@ def _progress(answered: int, left: int) -> Iterator[Callable[[], object]]:
         with progress("Rewriting", total=left) as advance:
             yield advance
     except KeyboardInterrupt:
-        print("resay: stopped; nothing was written", file=sys.stderr)
+        print("resay: stopped with nothing written; run the same command to go on", file=sys.stderr)
         raise

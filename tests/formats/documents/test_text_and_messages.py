@@ -59,6 +59,14 @@ def test_json_values_change_and_nothing_else(tmp_path):
     assert rewrite_file(tmp_path, "en.json", messages).text == expected
 
 
+def test_escaped_emoji_and_unbreakable_spaces_are_part_of_their_sentence(tmp_path):
+    messages = json.dumps(["So 👩\u200d🎨 is cheap.", "It\xa0is\xa0big."])
+    expected = messages.replace("cheap", "inexpensive").replace("big", "large")
+    model = Model(swap)
+    assert rewrite_file(tmp_path, "en.json", messages, model).text == expected
+    assert model.texts == json.loads(messages)
+
+
 def test_plural_branches_change_only_when_flagged(tmp_path):
     messages = json.dumps({"a": "{n, plural, one {# cheap item} other {# big items}}"})
     assert rewrite_file(tmp_path, "en.json", messages).text == messages

@@ -108,9 +108,10 @@ def test_a_workbook_gains_rows(tmp_path):
     book = openpyxl.Workbook()
     for row in [["text", "label"], ["book it", 3]]:
         book.active.append(row)
+    book.create_sheet("Cover", 0).append(["Exported by our team today"])
     book.save(data := io.BytesIO())
     augment_file(tmp_path, "a.xlsx", data.getvalue(), POLITE)
-    assert list(openpyxl.load_workbook(tmp_path / "new-a.xlsx").active.values) == [
+    assert list(openpyxl.load_workbook(tmp_path / "new-a.xlsx")["Sheet"].values) == [
         ("text", "label", "resay_origin", "resay_row"),
         ("book it", 3, "original", 1),
         ("please book it", 3, "rewrite", 1),

@@ -1,6 +1,7 @@
 """The prose of plain text, cells and message strings, which may hold a link, a tag or a bullet."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -93,7 +94,8 @@ class _Reader:
             prose.add_mark(first, opener, closer, is_name=inside == "link" or groups["tag"] == "a")
         elif groups["escape"]:
             char = self.quoting.decode(match[0])
-            prose.add(char if char.isprintable() or char == "\xa0" else BOUNDARY, *match.span())
+            is_control = unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp")
+            prose.add(BOUNDARY if is_control else char, *match.span())
         elif groups["hidden"] or groups["code"] or groups.get("argument"):
             prose.hide(*match.span())
         elif groups["newline"] and self._only_wraps(match):

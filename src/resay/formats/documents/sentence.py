@@ -60,7 +60,7 @@ class Sentence:
         if self.passage.is_label or self._is_name:
             return True
         free = blank_out(self.text, [*map(self._span, self._marks), *literal_spans(self.text)])
-        return " " not in self.text or not _LETTERS.search(free)
+        return len(self.text.split()) == 1 or not _LETTERS.search(free)
 
     def offset(self, index: int) -> int:
         """Where a character of `text` stands in the record."""

@@ -39,6 +39,8 @@ class Sheet:
     """From 1, or 0 with no header."""
     columns: list[str]
     chosen: list[int]
+    certainty: int
+    """2 if its header has an expected name, 1 if it has some header, and 0 with none."""
 
 
 class Workbook(Document):
@@ -55,6 +57,9 @@ class Workbook(Document):
                     faults.append(fault)
         if faults and not self.sheets:
             raise faults[0]
+        # Beside a sheet that plainly holds the table, the others are notes or a cover.
+        best = max((sheet.certainty for sheet in self.sheets), default=0)
+        self.sheets = [sheet for sheet in self.sheets if sheet.certainty == best]
 
     @contextmanager
     def open(self, **options: bool) -> Iterator[Any]:
@@ -89,7 +94,8 @@ class Workbook(Document):
         columns = rows[header.row] if header else [str(n + 1) for n in range(width)]
         place = f"{self.path}[{sheet.title}]:{max(number, 1)}"
         chosen = text_columns(columns, top[number:], wanted, place)
-        return [Sheet(sheet.title, number, columns, chosen)]
+        certainty = 2 - header.guessed if header else 0
+        return [Sheet(sheet.title, number, columns, chosen, certainty)]
 
     def records(self) -> Iterator[Record]:
         """Only the chosen columns' cells of text."""
