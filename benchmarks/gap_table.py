@@ -17,7 +17,6 @@ from itertools import pairwise
 from pathlib import Path
 
 from resay.backends.bare import decode_bare
-
 from resay.backends.hardware import pick_device
 from resay.backends.trained import load_trained
 from resay.core.errors import ResayError

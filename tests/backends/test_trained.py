@@ -4,9 +4,9 @@ import shutil
 import pytest
 import torch
 from backend_contract import check_contract
-from resay.backends.bare import decode_bare
 from toy_training import TOY, train_toy
 
+from resay.backends.bare import decode_bare
 from resay.backends.trained import load_trained
 from resay.core.errors import ModelError
 from resay.core.step_model import Source
@@ -19,7 +19,7 @@ SOURCES = [example.source for example in TOY]
     ("architecture", "preset"), [*((name, "small") for name in FROM_SCRATCH), ("gap", "extended")]
 )
 def test_learns_a_toy_task_and_keeps_the_contract(tmp_path, architecture, preset):
-    train_toy(tmp_path, "epochs=90", "precision=float32", architecture=architecture, preset=preset)
+    train_toy(tmp_path, "epochs=90", architecture=architecture, preset=preset)
     model = load_trained(tmp_path)
     outputs = decode_bare(model, SOURCES, decode="greedy")
     assert [tuple(found) for found in outputs] == [example.references for example in TOY]
