@@ -61,8 +61,8 @@ def spell(tokenizer: Tokenizer, text: str) -> list[int]:
         return list(tokenizer.encode(text).ids)
     tokens: list[int] = []
     for word, _ in tokenizer.pre_tokenizer.pre_tokenize_str(" ".join(text.split())):
-        whole = tokenizer.token_to_id(word)
-        tokens += [tokenizer.token_to_id(byte) for byte in word] if whole is None else [whole]
+        names = word if tokenizer.token_to_id(word) is None else [word]
+        tokens += (tokenizer.token_to_id(name) or UNKNOWN for name in names)
     return tokens
 
 
