@@ -23,7 +23,7 @@ def test_a_pasted_text_is_rewritten_marked_and_copied_with_its_layout(page):
     assert page.text_content("#summary") == "2 sentences rewritten · 1 left alone"
     assert copied(page) == REWRITE
     page.get_by_label("Why was this sentence left alone?").click()
-    expect(page.locator("#reason")).to_contain_text("almost the same")
+    expect(page.locator("#reason")).to_contain_text("Nothing to swap. Try again")
     assert page.text_content("#mirror mark") == "Hello there."
     page.click("#clear")
     assert page.input_value("#source") == ""

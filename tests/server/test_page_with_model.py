@@ -54,4 +54,4 @@ def test_markup_stays_text_and_a_sentence_left_alone_says_why(page):
     assert page.locator("main script, main img").count() == 0
     assert listed(page, "avoid") == [image]
     page.get_by_label("Why was this sentence left alone?").last.click()
-    expect(page.locator("#reason")).to_contain_text("no words here")
+    expect(page.locator("#reason")).to_contain_text("too few words")

@@ -125,7 +125,6 @@ def test_a_missing_extra_says_what_to_install(run, monkeypatch):
 def test_the_library_the_command_and_the_service_agree(paraphraser, run):
     text = "Our product is cheap. The shop opens early."
     expected = paraphraser.rewrite(text, n=2, avoid=["cheap"], keep=["product"], seed=3).to_dict()
-    assert expected["candidates"]
     flags = ["-n", "2", "--avoid", "cheap", "--keep", "product", "--seed", "3"]
     printed = run("rewrite", text, *flags, "--model", paraphraser.name, "--json").out
     assert json.loads(printed) == expected
@@ -134,3 +133,4 @@ def test_the_library_the_command_and_the_service_agree(paraphraser, run):
         assert client.post("/v1/rewrite", json=body).json() == expected
         batch = client.post("/v1/rewrite/batch", json={"requests": [body]})
         assert batch.json() == {"results": [expected]}
+    assert expected["candidates"], expected["reason"]

@@ -4,21 +4,18 @@ import { asSentence, byId, element, icon, redraw, setText } from "./dom.js";
 import { marked } from "./marking.js";
 import { compare, fold, holds } from "./words.js";
 
-// The service's own reasons speak of flags; these speak of the page's controls.
-const REASONS = {
-  no_words: "There are no words here to change.",
-  not_english: "This does not look like English, which is the only language that resay rewrites.",
-  too_long: "This sentence is too long to rewrite. Split it into shorter ones.",
-  too_close: "Every attempt was almost the same as yours. Try again, or ask for more change.",
-  meaning_changed: "Every attempt risked changing your meaning. Try again, or ask for less change.",
-  constraints_unmet: "No rewrite could meet both of your word lists. Try keeping or banning fewer words.",
-  avoided_word_remains: "No faithful rewrite could do without a banned word, so it is still here.",
+// The service says why; these add what the page's own controls can do about it.
+const REMEDIES = {
+  too_close: "Try again, or ask for more change.",
+  meaning_changed: "Try again, or ask for less change.",
+  constraints_unmet: "Try keeping or banning fewer words.",
+  avoided_word_remains: "Try again, or change the banned word yourself.",
 };
 
 function reasonOf({ status, answer }) {
   if (answer?.error) return `Not rewritten: ${answer.error}.`;
   if (status !== "alone") return "";
-  return `Left alone. ${REASONS[answer.reason_code] ?? asSentence(answer.reason)}`;
+  return `Left alone. ${asSentence(answer.reason)} ${REMEDIES[answer.reason_code] ?? ""}`;
 }
 
 function drawChoice(text, nodes, note) {
