@@ -3,9 +3,8 @@
 from resay.core.errors import InvalidRequest, ResayError, ResayWarning
 from resay.core.request import Request
 from resay.core.result import Candidate, Result, Sentence
+from resay.core.version import __version__ as __version__
 from resay.pipeline.paraphraser import Paraphraser
-
-__version__ = "0.1.0"
 
 __all__ = [
     "Candidate",

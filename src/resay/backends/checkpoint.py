@@ -17,7 +17,7 @@ from resay.backends.adapter import Adapter
 from resay.backends.hardware import Precision
 from resay.backends.hub import weight_files
 from resay.models.folder import damaged
-from resay.models.int8 import Linear, float_linear, int8_linear, quantize, spread
+from resay.models.int8 import Int8Linear, Linear, float_linear, quantize, spread
 
 _CACHE_FORMAT = 1
 _CACHED_MODELS = 8
@@ -64,7 +64,7 @@ class Checkpoint:
         file = self._cache / f"{names[0]}.safetensors"
         with suppress(OSError, SafetensorError, KeyError):
             saved = load_file(file)
-            return int8_linear(saved["weight"], saved["scale"].clone())
+            return Int8Linear(saved["weight"], saved["scale"].clone())
         matrix = self._matrix(names)
         weight, scale = quantize(spread(matrix) if spiky else matrix)
         with suppress(OSError, SafetensorError):  # A full or read-only disk only costs time.
@@ -72,7 +72,7 @@ class Checkpoint:
             with tempfile.TemporaryDirectory(dir=self._cache) as scratch:
                 save_file({"weight": weight, "scale": scale}, Path(scratch, file.name))
                 Path(scratch, file.name).replace(file)
-        return int8_linear(weight, scale)
+        return Int8Linear(weight, scale)
 
     def _matrix(self, names: tuple[str, ...]) -> Tensor:
         parts = {name: self.table(name).cpu() for name in names}

@@ -15,12 +15,14 @@ _BYTE_TOKEN = re.compile(r"<0x([0-9A-F]{2})>")
 
 
 def plain_tokenizer(tokenizer: Any) -> Tokenizer:
-    """A copy of a transformers or tokenizers tokenizer that never pads, cuts, or takes a user's
-    "</s>" for the special token."""
+    """A tokenizer that never pads, cuts, or takes a user's "</s>" for the special token.
+
+    A transformers tokenizer is copied; a bare one, which is slow to copy, is changed in place.
+    """
     backend = getattr(tokenizer, "backend_tokenizer", tokenizer)
     if not isinstance(backend, Tokenizer):
         raise ModelError("the model has no tokenizer.json; choose a model that has one")
-    plain = Tokenizer.from_str(backend.to_str())
+    plain = backend if backend is tokenizer else Tokenizer.from_str(backend.to_str())
     plain.no_padding()
     plain.no_truncation()
     plain.encode_special_tokens = True

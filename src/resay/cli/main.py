@@ -1,6 +1,7 @@
 """`resay`: choose a command, run it, and turn errors into one line and a status."""
 
 import argparse
+import io
 import os
 import sys
 import warnings
@@ -8,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from resay import __version__
+from resay.core.version import __version__
 from resay.core.errors import ResayError, ResayWarning
 
 # Each is a module here with `configure(parser)` and `run(args)`, imported only when chosen.
@@ -57,6 +58,8 @@ def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Whatever the locale, no character is lost.
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         warnings.simplefilter("default", ResayWarning)

@@ -1,7 +1,6 @@
 """`resay rewrite`: one text, or each line of standard input."""
 
 import argparse
-import io
 import json
 import sys
 from collections import Counter
@@ -34,8 +33,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     options, paraphraser = rewrite_options(args), load_paraphraser(args)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
     if args.text is None:
         return _rewrite_lines(paraphraser, options, args.json)
     result = paraphraser.rewrite(args.text, **options)

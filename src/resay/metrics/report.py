@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from resay import __version__
+from resay.core.version import __version__
 from resay.core.folding import fold
 from resay.formats.corpus import Example
 from resay.metrics.bootstrap import Bootstrap

@@ -30,21 +30,33 @@ def quantize(weight: Tensor) -> tuple[Tensor, Tensor]:
     return (weight / scale[:, None]).round().to(torch.int8), scale
 
 
-def int8_linear(weight: Tensor, scale: Tensor) -> Linear:
-    packed = torch.ops.onednn.qlinear_prepack(weight, None)
-    zero_points = torch.zeros(len(scale), dtype=torch.long)
-    multiply = torch.ops.onednn.qlinear_pointwise.default
+class Int8Linear:
+    """oneDNN is up to twice as fast on weights packed in its own order, but packing takes as long
+    as many calls. So a layer starts on the mapped file, and packs once it has been used enough.
+    The two ways give the same numbers."""
 
-    def linear(x: Tensor) -> Tensor:
+    def __init__(self, weight: Tensor, scale: Tensor, calls_before_packing: int = 100) -> None:
+        self._weight, self._scale, self._calls_left = weight, scale, calls_before_packing
+        self._zero_points = torch.zeros(len(scale), dtype=torch.long)
+
+    def __call__(self, x: Tensor) -> Tensor:
         # A scale for each row, so that no sentence's result depends on its batch-mates.
         step = x.abs().amax(dim=1, keepdim=True).add_(1e-12).mul_(1 / 127)
         levels = torch.addcdiv(_ZERO_AND_A_HALF, x, step).to(torch.uint8)
-        product: Tensor = multiply(
-            levels, 1.0, _ZERO, packed, scale, zero_points, None, 1.0, 0, x.dtype, "none", [], ""
-        )
-        return product.mul_(step)
+        return self._multiply(levels).mul_(step)
 
-    return linear
+    def _multiply(self, levels: Tensor) -> Tensor:
+        if self._calls_left:
+            self._calls_left -= 1
+            signed = levels.bitwise_xor_(_ZERO).view(torch.int8)
+            return torch._int_mm(signed, self._weight.T).float().mul_(self._scale)
+        if not self._weight.is_mkldnn:
+            self._weight = torch.ops.onednn.qlinear_prepack(self._weight, None)
+        weights = self._weight, self._scale, self._zero_points
+        product: Tensor = torch.ops.onednn.qlinear_pointwise.default(
+            levels, 1.0, _ZERO, *weights, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return product
 
 
 def float_linear(weight: Tensor) -> Linear:
@@ -53,12 +65,13 @@ def float_linear(weight: Tensor) -> Linear:
 
 @cache
 def int8_works() -> bool:
-    """Whether this torch has the kernel, and the kernel is right here.
+    """Whether this torch has both kernels, and they are right here.
 
     Without VNNI instructions oneDNN's sums saturate, which the large values below would show.
     """
     weight, x = torch.ones(16, 64), torch.ones(2, 64)
     try:
-        return torch.allclose(int8_linear(*quantize(weight))(x), x @ weight.T, rtol=1e-3)
+        layer = Int8Linear(*quantize(weight), calls_before_packing=1)
+        return all(torch.allclose(layer(x), x @ weight.T, rtol=1e-3) for _ in range(2))
     except (AttributeError, RuntimeError, TypeError):
         return False

@@ -7,7 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from resay import __version__
+from resay.core.version import __version__
 from resay.core.folding import fold
 from resay.core.request import Request
 from resay.core.result import Result
