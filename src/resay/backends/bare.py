@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from resay.core.folding import fold
 from resay.core.request import Decode
 from resay.core.step_model import Source, StepModel
 from resay.search.bans import compile_bans
 from resay.search.beam import Settings, room_for
 from resay.search.constraints import Constraints
 from resay.search.decoding import Job, search
-from resay.core.folding import fold
 
 _TEXTS_AT_A_TIME = 256
 

@@ -76,7 +76,9 @@ class Checkpoint:
 
     def _matrix(self, names: tuple[str, ...]) -> Tensor:
         parts = {name: self.table(name).cpu() for name in names}
-        merged = [self._adapter.merge(*part) if self._adapter else part[1] for part in parts.items()]
+        merged = [
+            self._adapter.merge(*part) if self._adapter else part[1] for part in parts.items()
+        ]
         return torch.cat(merged).to(self._device, torch.float32)
 
 

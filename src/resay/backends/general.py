@@ -46,7 +46,9 @@ def load_general(
     return EncoderDecoder(model, tokenizer, adapter) if is_seq2seq else Chat(model, tokenizer)
 
 
-def _padded(rows: Sequence[Sequence[int]], side: str, device: torch.device) -> tuple[Tensor, Tensor]:
+def _padded(
+    rows: Sequence[Sequence[int]], side: str, device: torch.device
+) -> tuple[Tensor, Tensor]:
     """Token ids and their attention mask."""
     tensors = [torch.tensor(row, device=device) for row in rows]
     ids = pad_sequence(tensors, batch_first=True, padding_value=-1, padding_side=side)
@@ -138,6 +140,8 @@ class Chat:
             return torch.log_softmax(output.logits.float(), dim=-1)
 
         turns = [CHAT_TURN.format(text=source.text) for source in sources]
-        rows = [self._tokenizer.encode(t, add_special_tokens=False).ids + self._after for t in turns]
+        rows = [
+            self._tokenizer.encode(t, add_special_tokens=False).ids + self._after for t in turns
+        ]
         feed(self._model.base_model, mask.new_zeros(len(rows)), *_padded(rows, "left", device))
         return step

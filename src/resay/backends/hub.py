@@ -35,7 +35,9 @@ def read_json(file: Path) -> dict[str, Any]:
 
 def weight_files(folder: Path) -> list[Path]:
     index = folder / "model.safetensors.index.json"
-    names = set(read_json(index)["weight_map"].values()) if index.exists() else {"model.safetensors"}
+    names = (
+        set(read_json(index)["weight_map"].values()) if index.exists() else {"model.safetensors"}
+    )
     return [folder / name for name in sorted(names)]
 
 

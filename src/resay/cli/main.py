@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from resay.core.version import __version__
 from resay.core.errors import ResayError, ResayWarning
+from resay.core.version import __version__
 
 # Each is a module here with `configure(parser)` and `run(args)`, imported only when chosen.
 COMMANDS = {

@@ -55,7 +55,10 @@ def add_rewrite_options(parser: argparse.ArgumentParser) -> None:
     )
     search = parser.add_argument_group("search")
     search.add_argument(
-        "--decode", choices=get_args(Decode), default=_DEFAULTS.decode, help="(default: %(default)s)"
+        "--decode",
+        choices=get_args(Decode),
+        default=_DEFAULTS.decode,
+        help="(default: %(default)s)",
     )
     for flag, default, text in [
         ("--beam", _DEFAULTS.beam, f"the beam's width, up to {limits.BEAM}"),

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from resay.core.version import __version__
 from resay.core.folding import fold
+from resay.core.version import __version__
 from resay.formats.corpus import Example
 from resay.metrics.bootstrap import Bootstrap
 from resay.metrics.measures import MeaningScorer

@@ -42,7 +42,9 @@ class _Layer:
         self._place_q, self._place_k = by_head[:2].contiguous()  # [heads, size, buckets]
 
     def __call__(self, x: Tensor, packing: Packing, buckets: Tensor, padding: Tensor) -> Tensor:
-        q, k, v = packing.pad(self._qkv(x)).unflatten(2, (3, self._heads, -1)).permute(2, 0, 3, 1, 4)
+        q, k, v = (
+            packing.pad(self._qkv(x)).unflatten(2, (3, self._heads, -1)).permute(2, 0, 3, 1, 4)
+        )
         used = slice(int(buckets.min()), int(buckets.max()) + 1)
         index = (buckets - used.start).expand(*q.shape[:2], -1, -1)
         content_to_position = (q @ self._place_k[..., used]).gather(3, index)

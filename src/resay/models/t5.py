@@ -53,7 +53,9 @@ class _Stack:
             for index in range(depth)
         ]
         self.final_norm = weights.tensor(f"{name}.final_layer_norm.weight")
-        bias = weights.tensor(f"{name}.block.0.layer.0.SelfAttention.relative_attention_bias.weight")
+        bias = weights.tensor(
+            f"{name}.block.0.layer.0.SelfAttention.relative_attention_bias.weight"
+        )
         self._reach = config.get("relative_attention_max_distance", 128)
         offsets = torch.arange(-self._reach, self._reach + 1, device=bias.device)
         self._bias_by_offset = bias[self._buckets(offsets, len(bias))].T.contiguous()

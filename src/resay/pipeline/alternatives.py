@@ -16,7 +16,9 @@ _TOKENS_CONSIDERED = 16
 
 
 @torch.inference_mode()
-def confidence_in_alternatives(model: StepModel, sources: Sequence[Source]) -> list[dict[str, float]]:
+def confidence_in_alternatives(
+    model: StepModel, sources: Sequence[Source]
+) -> list[dict[str, float]]:
     """Make the model copy each source, and see what else it would have written at each word."""
     vocabulary, found = model.vocabulary, []
     for first in range(0, len(sources), _BATCH):

@@ -7,14 +7,13 @@ from resay.core.folding import fold
 from resay.core.step_model import Source, StepModel
 from resay.pipeline.task import Task
 from resay.search.bans import compile_bans, compile_list
-from resay.search.beam import Settings, room_for
+from resay.search.beam import PRUNE, Settings, room_for
 from resay.search.constraints import Constraints
 from resay.search.decoding import Job
 from resay.text.inflection import phrase_forms, word_forms
 from resay.text.lexicon import Lexicon, english, zipf
 from resay.text.words import words
 
-_PRUNE = 5.0
 _DIVERSITY = 2.0
 _TEMPERATURE = 0.8
 _MOST_GROUPS = 12
@@ -100,7 +99,7 @@ def _settings(task: Task, attempt: Attempt, max_tokens: int) -> Settings:
         return Settings(1, max_tokens, groups=groups, temperature=_TEMPERATURE)
     beam = 1 if request.decode == "greedy" else request.beam
     groups = min(_MOST_GROUPS, (lacking + 1) // 2 if beam > 1 else lacking)
-    settings = Settings(beam, max_tokens, groups=groups, diversity=_DIVERSITY, prune=_PRUNE)
+    settings = Settings(beam, max_tokens, groups=groups, diversity=_DIVERSITY, prune=PRUNE)
     if attempt.wide or task.additions:
-        return replace(settings, beam=2 * beam, prune=3 * _PRUNE)
+        return replace(settings, beam=2 * beam, prune=3 * PRUNE)
     return settings

@@ -64,7 +64,9 @@ def _is_garbled(source: str, rewrite: str) -> bool:
         pattern = r"\b(\w+(?: \w+){0,2})(?: and| or)? \1\b"
         return len(regex.findall(pattern, " ".join(plain_words(text))))
 
-    before, after = (Counter(s for s in stems(t) if s not in FUNCTION_WORDS) for t in (source, rewrite))
+    before, after = (
+        Counter(s for s in stems(t) if s not in FUNCTION_WORDS) for t in (source, rewrite)
+    )
     return (
         unpaired(rewrite) not in (unpaired(source), (0, 0))
         or stutters(rewrite) > stutters(source)

@@ -74,7 +74,9 @@ class Passage:
                 chosen = sentence.candidates[place if place < len(sentence.candidates) else 0]
                 text = text[: sentence.start] + chosen.text + text[sentence.end :]
                 meanings += [] if chosen.meaning is None else [chosen.meaning]
-            avoided = find_avoided(text, request.avoid, forms=request.avoid_forms, keep=request.keep)
+            avoided = find_avoided(
+                text, request.avoid, forms=request.avoid_forms, keep=request.keep
+            )
             if not avoided and all(contains(text, phrase) for phrase in request.keep):
                 amount = round(change(request.text, text), 2)
                 found.append(Candidate(text, min(meanings, default=None), amount))

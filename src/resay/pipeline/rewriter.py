@@ -64,7 +64,7 @@ class Rewriter:
     def _check(self, drafts: dict[Task, list[Draft]]) -> None:
         """Ask the entailment model about the most promising drafts, and only while they matter."""
         for task, waiting in drafts.items():
-            waiting.sort(key=lambda draft: -ranking.promise(task, draft))  # noqa: B023
+            waiting.sort(key=lambda draft: -ranking.promise(task, draft))
             while waiting and not task.request.check:
                 _accept(task, waiting.pop(0), None)
         while batch := [(t, w.pop(0)) for t, w in drafts.items() if w and _could_place(t, w[0])]:

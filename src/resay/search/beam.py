@@ -11,6 +11,7 @@ from resay.search.banks import allocate
 from resay.search.hypothesis import Extender, Hypothesis
 from resay.search.rows import Choice, Row
 
+PRUNE = 5.0  # A good `Settings.prune`: such a hypothesis is 150 times less likely than the best.
 _FEWEST_SLOTS_FOR_BANKS = 4  # With fewer, a kept phrase can only open the sentence.
 _LOOK_AHEAD = 64  # Tokens tried in search of one that closes a kept phrase.
 
@@ -28,7 +29,7 @@ class Settings:
     temperature: float = 0.0
     """Above zero, sample."""
     prune: float = inf
-    """Drop hypotheses whose log-probability is this far below the best of their bank."""
+    """Drop hypotheses whose log-probability is this far below the best one's."""
 
 
 def room_for(vocabulary: Vocabulary, *texts: str) -> int:
@@ -102,7 +103,9 @@ class Beam:
             pool += islice((child for child in own if bank_of(child) >= bank), 1)
             for token in sorted(extender.forced_tokens(parent)):
                 log_prob = row.log_prob(token)
-                if log_prob > -inf and (child := extender.extend(parent, (log_prob, log_prob, token))):
+                if log_prob > -inf and (
+                    child := extender.extend(parent, (log_prob, log_prob, token))
+                ):
                     pool.append(child)
         pool = list({child.tokens: child for child in reversed(pool)}.values())
         self.finished += [child for child in pool if child.ended]

@@ -7,10 +7,10 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from resay.core.version import __version__
 from resay.core.folding import fold
 from resay.core.request import Request
 from resay.core.result import Result
+from resay.core.version import __version__
 
 
 class Rewriter(Protocol):
