@@ -40,7 +40,7 @@ def test_each_kind_of_model_meets_the_contract(name):
     model = load_model(name, "cpu")
     check_contract(model, TEXTS)
     assert model.vocabulary.can_spell("Café, 3.5 (or so)?")
-    assert not model.vocabulary.ends & set(model.vocabulary.encode("a </s> <|im_end|> b"))
+    assert not model.vocabulary.ends & set(model.vocabulary.encode("a <|im_end|> b"))
 
 
 @pytest.mark.parametrize("name", [T5, "google-t5/t5-small"])

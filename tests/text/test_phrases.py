@@ -11,6 +11,8 @@ def found(text, *avoid, **options):
     ("text", "avoid", "expected"),
     [
         ("Cheap, CHEAP and cheaper.", "cheap", ["Cheap", "CHEAP"]),
+        ("Cheap™, cheap¹, cheap<br>and cheap(ish)", "cheap", ["Cheap", "cheap", "cheap", "cheap"]),
+        ("It`s cheap, it`s a [cheap guide](http://a.example/cheap)", "cheap", ["cheap", "cheap"]),
         ("The artist's party", "art", []),
         ("The team’s goal", "team", ["team"]),
         ("We won't say who won", "won", ["won"]),

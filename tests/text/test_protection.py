@@ -56,6 +56,12 @@ def test_kept_phrases_travel_with_their_literals():
     assert masked.restore("X1 X2") == "order {id} 出口"
 
 
+def test_a_word_that_touches_a_literal_stays_free():
+    masked = mask("It is <b>cheap</b>😀 as {name}.pdf", str.isascii)
+    assert masked.text == "It is X1 cheap X2 as X3"
+    assert masked.restore("X1 Low X2, X3") == "<b>Low</b>😀, {name}.pdf"
+
+
 def test_a_training_pair_shares_its_stand_ins():
     assert mask_pair("{a} to {b}", "{b} from {a}", str.isascii) == ("X1 to X2", "X2 from X1")
     assert mask_pair("{a} to {b}", "only {a}", str.isascii) is None
@@ -105,6 +111,9 @@ def test_a_long_text_is_split_throughout():
         ("我不知道他住在哪里。", "Chinese"),
         ("Kubernetes evicts unhealthy pods.", None),
         ("Invalid postal code", None),
+        ("Flights from São Paulo to Belo Horizonte", None),
+        ("I love crème brûlée.", None),
+        ("Non lo so, mi dispiace.", "Italian"),
         ("Adebayo met Nguyen in Ouagadougou.", None),
     ],
 )

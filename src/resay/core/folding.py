@@ -5,6 +5,7 @@ from functools import cache
 
 _APOSTROPHES = "’‘ʼ′＇´"
 _HYPHENS = "-‐‑﹣－"
+_MARKS = ("So", "No")  # Such as ™ and ¹, which would otherwise fold into the word before them.
 
 
 @cache
@@ -14,6 +15,8 @@ def fold_char(char: str) -> str:
         return "'"
     if char.isspace() or char in _HYPHENS:
         return " "
+    if unicodedata.category(char) in _MARKS:
+        return char
     if unicodedata.category(char) == "Cf":  # Invisible, such as a soft hyphen.
         return ""
     return unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", char).casefold())
@@ -28,4 +31,5 @@ def fold(text: str) -> str:
 def is_word_char(char: str) -> bool:
     """Whether a character continues a word: a letter, a digit or an accent."""
     is_variation_selector = "\ufe00" <= char <= "\ufe0f"
-    return unicodedata.category(char)[0] in "LNM" and not is_variation_selector
+    category = unicodedata.category(char)
+    return category[0] in "LNM" and category not in _MARKS and not is_variation_selector

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, InitVar, dataclass
 from functools import lru_cache
 from os import PathLike
+from os.path import isfile
 from typing import Literal, TypedDict, get_args
 
 from resay.core import limits
@@ -13,6 +14,7 @@ from resay.core.word_list import read_word_list
 
 Change = Literal["none", "low", "medium", "high"]
 Decode = Literal["beam", "greedy", "sample"]
+STYLES = ("simple", "formal", "casual", "polite", "shorter")
 
 
 class Options(TypedDict, total=False):
@@ -66,15 +68,23 @@ class Request:
         _check_choice("decode", self.decode, get_args(Decode))
         _check_choice("check", self.check, (True, False))
         _check_choice("avoid_forms", self.avoid_forms, (True, False))
-        if not isinstance(self.style, str | PathLike | None):
-            raise InvalidRequest(f"style is {self.style!r}; give a style's name or file")
+        if self.style is not None:
+            check_style(self.style)
         avoid, avoided = _phrases("avoid", self.avoid, avoid_file, limits.AVOID_PHRASES)
         keep, kept = _phrases("keep", self.keep, keep_file, limits.KEEP_PHRASES)
         if conflicts := kept & avoided:
-            phrase = next(phrase for phrase in keep if fold(phrase) in conflicts)
+            phrase = next(phrase for phrase in keep if _spelling(phrase) in conflicts)
             raise InvalidRequest(f"{phrase!r} is both kept and avoided; take it out of one list")
         object.__setattr__(self, "avoid", avoid)
         object.__setattr__(self, "keep", keep)
+
+
+def check_style(style: object) -> None:
+    if style not in STYLES and not (isinstance(style, str | PathLike) and isfile(style)):  # noqa: PTH113
+        raise InvalidRequest(
+            f"there is no style or style file {str(style)[:200]!r}; choose from "
+            f"{', '.join(STYLES)}, or make a file with `resay style learn`"
+        )
 
 
 def _check_text(text: object) -> None:
@@ -137,4 +147,9 @@ def _tidy(name: str, phrases: tuple[str, ...]) -> tuple[tuple[str, ...], frozens
         if not fold(phrase.rstrip("*")):
             raise InvalidRequest(f"the phrase {phrase!r} to {name} holds no word; take it out")
     tidy = tuple(dict.fromkeys(phrase.strip() for phrase in phrases))
-    return tidy, frozenset(map(fold, tidy))
+    return tidy, frozenset(map(_spelling, tidy))
+
+
+def _spelling(phrase: str) -> str:
+    """Folded, but "set up" and "set-up" differ: a style guide may want one and not the other."""
+    return fold(phrase.replace("-", "_"))

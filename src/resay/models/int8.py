@@ -35,7 +35,7 @@ class Int8Linear:
     as many calls. So a layer starts on the mapped file, and packs once it has been used enough.
     The two ways give the same numbers."""
 
-    def __init__(self, weight: Tensor, scale: Tensor, calls_before_packing: int = 100) -> None:
+    def __init__(self, weight: Tensor, scale: Tensor, calls_before_packing: int = 50) -> None:
         self._weight, self._scale, self._calls_left = weight, scale, calls_before_packing
         self._zero_points = torch.zeros(len(scale), dtype=torch.long)
 

@@ -1,7 +1,7 @@
 """The decoder's keys and values, stored once for each sentence and never reordered.
 
-A sentence's hypotheses form a tree of tokens. Each token takes the sentence's next free slot,
-and a hypothesis is just the set of slots that it may see. So following a beam's reordering
+A sentence's hypotheses form a tree of tokens. Each token takes a slot that no live hypothesis
+needs, and a hypothesis is just the set of slots that it may see. So following a beam's reordering
 moves a few booleans instead of every layer's keys, and the beams share the source's too.
 """
 
@@ -11,18 +11,17 @@ from torch.nn.functional import pad
 
 from resay.models.packing import Packing
 
-_SLOTS_AT_A_TIME = 24
-_COMPACT_BELOW = 0.7  # The share of stored sentences that still have hypotheses.
+_SLOTS_AT_A_TIME = 16
+_COMPACT_BELOW = 0.8  # The share of stored sentences that still have hypotheses.
 
 
 class TreeCache:
     def __init__(self, memory: list[Tensor], padding: Tensor) -> None:
-        """memory: each layer's keys and values of the sources, [2, sentences, heads, width, size]"""
+        """memory: the sources' keys and values by layer, [2, sentences, heads, width, size]"""
         self.memory, self.padding = memory, padding
         sentences = len(padding)
         self._slots = [layer[:, :, :, :0] for layer in memory]
         self._owners = torch.arange(sentences, device=padding.device)  # [rows]
-        self._used = torch.zeros_like(self._owners)  # [sentences]
         self._positions = self._owners.new_zeros(sentences, 0)  # [sentences, slots]
         self._visible = self._positions.bool()  # [rows, slots]
         self._length = 0
@@ -35,10 +34,12 @@ class TreeCache:
         """
         self._owners, visible = self._owners[parent_rows], self._visible[parent_rows]
         self._drop_finished_sentences()
-        packing = Packing(self._owners.repeat_interleave(k), len(self._used))
-        self._new = packing.owners, self._used[packing.owners] + packing.places
-        self._used = self._used + packing.counts
-        width = int(self._used.max())
+        packing = Packing(self._owners.repeat_interleave(k), len(self.padding))
+        users = self._positions.new_zeros(len(self.padding), visible.shape[1] + packing.width)
+        users[:, : visible.shape[1]].index_add_(0, self._owners, visible.long())
+        free_first = (users > 0).argsort(dim=1, stable=True)
+        self._new = packing.owners, free_first[packing.owners, packing.places]
+        width = max(visible.shape[1], int(self._new[1].max()) + 1)
         self._reserve(width)
 
         positions = self._length + torch.arange(k, device=visible.device).repeat(len(visible))
@@ -66,8 +67,8 @@ class TreeCache:
 
     def _drop_finished_sentences(self) -> None:
         live, owners = self._owners.unique(return_inverse=True)
-        if len(live) < _COMPACT_BELOW * len(self._used):
-            self._owners, self._used = owners, self._used[live]
+        if len(live) < _COMPACT_BELOW * len(self.padding):
+            self._owners = owners
             self._positions, self.padding = self._positions[live], self.padding[live]
             for layers in (self.memory, self._slots):
                 for layer, tensor in enumerate(layers):

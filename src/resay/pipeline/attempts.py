@@ -4,15 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from resay.core.folding import fold
-from resay.core.step_model import Source, StepModel
+from resay.core.step_model import Source, StepModel, Vocabulary
+from resay.pipeline.facts import NEGATIONS
 from resay.pipeline.task import Task
 from resay.search.bans import compile_bans, compile_list
 from resay.search.beam import PRUNE, Settings, room_for
 from resay.search.constraints import Constraints
 from resay.search.decoding import Job
+from resay.search.hypothesis import Tolls
 from resay.text.inflection import phrase_forms, word_forms
 from resay.text.lexicon import Lexicon, english, zipf
-from resay.text.words import words
+from resay.text.terms import nouns
+from resay.text.words import plain_words, words
 
 _DIVERSITY = 2.0
 _TEMPERATURE = 0.8
@@ -24,6 +27,8 @@ class Attempt:
     tag: str
     automatic_bans: tuple[int, int | None] | None = None
     """Which of the words chosen for `--change` to ban, as the ends of a slice."""
+    toll: float = 0.0
+    """What each word costs that follows the same word as in the source."""
     style_bans: bool = True
     force_literals: bool = False
     wide: bool = False
@@ -78,7 +83,25 @@ def job_for(task: Task, attempt: Attempt, model: StepModel, seed: int) -> Job:
         keep = list(dict.fromkeys([*keep, *task.figures, *task.labels]))
     constraints = Constraints(bans, keep, english(), _own_words(task))
     settings = _settings(task, attempt, room_for(model.vocabulary, task.text, *task.additions))
-    return Job(Source(task.text, attempt.tag, seed), constraints, settings)
+    tolls = _tolls(task, model.vocabulary, attempt.toll)
+    return Job(Source(task.text, attempt.tag, seed), constraints, settings, tolls)
+
+
+def _tolls(task: Task, vocabulary: Vocabulary, toll: float) -> Tolls:
+    """A soft ban on copying, which lets the model reword where that costs it least.
+
+    Beam search favours the source's own words, since each is likelier than any one of its many
+    alternatives. Words that must stay are free, and so is finishing a word.
+    """
+    held = " ".join([*task.masked.keep, *task.labels, *task.figures])
+    free = nouns(task.text) | set(plain_words(held)) | NEGATIONS | {"a", "an", "the"}
+    tokens, tolls = vocabulary.encode(task.text), {}
+    for place in range(1, len(tokens)):
+        begins_word = (vocabulary.pieces[tokens[place]] or b"").startswith(b" ")
+        word = plain_words(vocabulary.text(tokens[place : place + 8]))[:1]
+        if toll and begins_word and free.isdisjoint(word):
+            tolls[tokens[place - 1], tokens[place]] = toll
+    return dict(tolls.items())
 
 
 def _own_words(task: Task) -> Lexicon:

@@ -4,7 +4,7 @@ from collections import Counter
 
 import regex
 
-from resay.pipeline.facts import changed_fact
+from resay.pipeline.facts import changed_fact, without
 from resay.pipeline.task import Task
 from resay.text.literals import literal_spans
 from resay.text.names import names, numbers
@@ -23,11 +23,16 @@ def broken_promise(task: Task, written: str, restored: str) -> Fault | None:
         return "constraints_unmet", "held an avoided word"
     if not all(contains(restored, phrase) for phrase in task.keep):
         return "constraints_unmet", "lacked a kept phrase"
-    if Counter(numbers(written)) != Counter(task.figures) or literal_spans(written):
+    if Counter(numbers(written)) != Counter(task.figures) or _has_new_literal(task, written):
         return "meaning_changed", "changed a number, an address or a placeholder"
     if not all(contains(written, label) for label in task.labels):
         return "meaning_changed", "changed a name or a quotation"
     return None
+
+
+def _has_new_literal(task: Task, written: str) -> bool:
+    known = " ".join([task.text, *task.additions])
+    return any(written[start:end] not in known for start, end in literal_spans(written))
 
 
 def too_close(task: Task, written: str) -> Fault | None:
@@ -44,7 +49,9 @@ def too_close(task: Task, written: str) -> Fault | None:
 
 
 def unfaithful(task: Task, written: str) -> Fault | None:
-    if fact := changed_fact(task.text, written):
+    # Avoiding "shall" or "he" asks for just the change that a rule would refuse.
+    fact = changed_fact(task.text, written)
+    if fact and changed_fact(without(task.text, task.avoided), written):
         return "meaning_changed", f"changed {fact}"
     known = set(plain_words(" ".join([task.text, *task.additions])))
     renaming = any(avoided[0].isupper() for avoided in task.avoided)

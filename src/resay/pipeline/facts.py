@@ -5,18 +5,20 @@ always other candidates, and a wrong bound or obligation does harm.
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import combinations
 
 import regex
 
 from resay.text.inflection import lemmas
+from resay.text.literals import blank_out
+from resay.text.phrases import find_avoided
 from resay.text.terms import nouns
 from resay.text.words import FUNCTION_WORDS, plain_words, stem, word_set
 
 Words = list[str]
 
-_NEGATIONS = word_set("not no never none nobody nothing nowhere neither")
+NEGATIONS = word_set("not no never none nobody nothing nowhere neither")
 _HIDDEN_NEGATION = regex.compile(
     r"(?:un(?!der|i[ovqtf])|non|dis|in|im|il|ir)\w{4,}|\w{3,}less|lack\w*|fail\w*|miss\w*|without"
     r"|avoid\w*|refrain\w*|prevent\w*|stop\w*|prohibit\w*|forbid\w*|ban(?:ned)?|den(?:y|ie[sd])"
@@ -37,7 +39,8 @@ _UNITS = frozenset(
         stem,
         word_set(
             """second minute hour day week month year decade percent mile kilometre kilometer metre
-            meter inch pound dollar euro cent gram litre liter character digit byte"""
+            meter inch pound dollar euro cent gram litre liter character digit byte
+            kg g mg lb lbs oz km cm mm ml l kb mb gb tb ms am pm"""
         ),
     )
 )
@@ -95,6 +98,12 @@ def changed_fact(source: str, rewrite: str) -> str | None:
     return next((name for name, differs in _RULES.items() if differs(before, after)), None)
 
 
+def without(text: str, phrases: Sequence[str]) -> str:
+    """The text less these phrases, but for any that negate."""
+    harmless = [phrase for phrase in phrases if NEGATIONS.isdisjoint(plain_words(phrase))]
+    return " ".join(blank_out(text, (hit[:2] for hit in find_avoided(text, harmless)), " ").split())
+
+
 def fact_words(text: str) -> set[str]:
     """The words that these rules read, which an automatic ban must leave alone."""
     joined = " ".join(plain_words(text))
@@ -108,7 +117,7 @@ def _found(rule: regex.Pattern[str], sentence: Words) -> set[str | None]:
 
 def _negation_differs(before: Words, after: Words) -> bool:
     def count(sentence: Words) -> int:
-        return sum(w in _NEGATIONS for w in _NOT_A_NEGATION.sub("", " ".join(sentence)).split())
+        return sum(w in NEGATIONS for w in _NOT_A_NEGATION.sub("", " ".join(sentence)).split())
 
     # "not able" may become "unable": the side with fewer negations must hide the rest.
     fewer, more = sorted((before, after), key=count)

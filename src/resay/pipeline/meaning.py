@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from resay.pipeline.entailment import Entailment
+from resay.pipeline.facts import without
 from resay.pipeline.task import Draft, Task
-from resay.text.literals import blank_out
-from resay.text.phrases import find_avoided
 
 _SURE = 0.9
 _LIKELY = 0.5
@@ -31,5 +30,4 @@ def meanings(entailment: Entailment, drafts: Sequence[tuple[Task, Draft]]) -> li
 
 def _must_follow(task: Task) -> list[str]:
     """The source, or else the source without the words that its style is there to drop."""
-    spans = [(hit.start, hit.end) for hit in find_avoided(task.text, task.style_bans)]
-    return list(dict.fromkeys([task.text, " ".join(blank_out(task.text, spans, " ").split())]))
+    return list(dict.fromkeys([task.text, without(task.text, task.style_bans)]))

@@ -53,6 +53,8 @@ class Passage:
             first = (stuck or tried or sentences)[0]
             reason = first.reason or "the sentences' rewrites together broke a constraint"
             code = first.reason_code or "constraints_unmet"
+            if "avoid" in banned_by.values():  # So that no caller passes the source through.
+                code = "avoided_word_remains"
         return Result(text, candidates, list(banned_by), reason, code, banned_by, sentences)
 
     def _sentence(self, span: Span, task: Task) -> Sentence:

@@ -13,7 +13,7 @@ from resay.styles.style import Style
 from resay.text.literals import EMOJI
 from resay.text.masking import CanSpell, Masked, mask
 from resay.text.names import names, numbers, quotations
-from resay.text.phrases import contains, find_avoided
+from resay.text.phrases import Hit, contains, find_avoided
 from resay.text.words import stems, words
 
 # A bullet or an emoji at either end is no part of the sentence, and stays where it is.
@@ -66,7 +66,8 @@ class Task:
 
     @cached_property
     def masked(self) -> Masked:
-        return mask(self.frame[1], self.can_spell, self.keep)
+        exposed = [hit[:2] for hit in self._hits(self.frame[1])]
+        return mask(self.frame[1], self.can_spell, self.keep, exposed)
 
     @property
     def text(self) -> str:
@@ -77,9 +78,11 @@ class Task:
         return self.frame[0] + self.masked.restore(rewrite) + self.frame[2]
 
     def avoided_in(self, text: str) -> list[str]:
+        return list(dict.fromkeys(text[hit.start : hit.end] for hit in self._hits(text)))
+
+    def _hits(self, text: str) -> list[Hit]:
         request = self.request
-        hits = find_avoided(text, request.avoid, forms=request.avoid_forms, keep=request.keep)
-        return list(dict.fromkeys(text[hit.start : hit.end] for hit in hits))
+        return find_avoided(text, request.avoid, forms=request.avoid_forms, keep=request.keep)
 
     @cached_property
     def avoided(self) -> list[str]:
@@ -98,7 +101,9 @@ class Task:
     @cached_property
     def figures(self) -> list[str]:
         """The numbers and stand-ins, each of which a rewrite has exactly as often."""
-        written = [n for text in (self.text, *self.additions) for n in numbers(text)]
+        written = (
+            Counter(numbers(self.text)) | Counter(numbers("; ".join(self.additions)))
+        ).elements()
         return [n for n in written if n in self.masked.literals or not self._is_avoided(n)]
 
     @cached_property
@@ -111,7 +116,8 @@ class Task:
             for part in (words(label) if self._is_avoided(label) else [label])
             if part == label or not part.islower()
         ]
-        shouted = {p for p in found if p.isupper() and fold(p) in off_style}
+        strict = self.style is not None and self.style.strict
+        shouted = {p for p in found if (strict or p.isupper()) and off_style & {*fold(p).split()}}
         return [p for p in dict.fromkeys(found) if p not in shouted and not self._is_avoided(p)]
 
     @cached_property

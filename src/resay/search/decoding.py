@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -11,10 +12,10 @@ import torch
 from resay.core.step_model import Source, StepModel, Vocabulary
 from resay.search.beam import Beam, Settings
 from resay.search.constraints import Constraints
-from resay.search.hypothesis import Extender
+from resay.search.hypothesis import Extender, Tolls
 from resay.search.rows import split_rows
 
-_BATCH_ROWS = 192
+_BATCH_ROWS = 128
 _BATCH_TOKENS = 12_000  # Rows times their longest output: this bounds the cache.
 
 
@@ -23,6 +24,7 @@ class Job:
     source: Source
     constraints: Constraints = field(default_factory=Constraints)
     settings: Settings = field(default_factory=Settings)
+    tolls: Tolls = field(default_factory=dict)
 
 
 class Output(NamedTuple):
@@ -30,7 +32,7 @@ class Output(NamedTuple):
     tokens: tuple[int, ...]
     log_prob: float
     score: float
-    """`log_prob` after the length penalty."""
+    """`log_prob` after tolls and the length penalty."""
     ended: bool
     """False if it ran into `max_tokens`; then it is cut short and may lack a kept phrase."""
 
@@ -76,7 +78,9 @@ def _search_batch(model: StepModel, jobs: Sequence[Job]) -> list[list[Output]]:
         rows = split_rows(step(moves[:, 0], moves[:, 1:])[:, -1])
         for job, job_beams in zip(jobs, groups, strict=True):
             chosen: Counter[int] = Counter()
-            extender = Extender(vocabulary, job.constraints, chosen, job.settings.diversity)
+            extender = Extender(
+                vocabulary, job.constraints, job.tolls, chosen, job.settings.diversity
+            )
             for beam in job_beams:
                 if beam.live:
                     beam.advance(rows, extender)
@@ -95,7 +99,7 @@ def _outputs(vocabulary: Vocabulary, job: Job, beams: Sequence[Beam]) -> list[Ou
         Output(
             vocabulary.text(done.tokens[:-1] if done.ended else done.tokens),
             done.tokens,
-            done.log_prob,
+            done.log_prob + sum(job.tolls.get(pair, 0.0) for pair in pairwise(done.tokens)),
             beam.score(done),
             done.ended,
         )

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
@@ -17,9 +17,14 @@ from resay.search.rows import Choice
 _AT_BAN_HANDICAP = 8.0
 
 
+Tolls = Mapping[tuple[int, ...], float]
+"""What it costs, in log-probability, to write the second token of a pair after the first."""
+
+
 class Hypothesis(NamedTuple):
     tokens: tuple[int, ...] = ()
     log_prob: float = 0.0
+    """Less any tolls."""
     state: State = State()
     row: int = 0
     """The model's row that it continues."""
@@ -32,13 +37,16 @@ class Hypothesis(NamedTuple):
 class Extender:
     vocabulary: Vocabulary
     constraints: Constraints
+    tolls: Tolls
     penalties: Counter[int] = field(default_factory=Counter)
     """How many earlier groups chose each token at this step."""
     diversity: float = 0.0
 
     def extend(self, parent: Hypothesis, choice: Choice) -> Hypothesis | None:
         rank, log_prob, token = choice
-        rank += parent.log_prob - self.diversity * self.penalties[token]
+        tokens = (*parent.tokens, token)
+        so_far = parent.log_prob - self.tolls.get(tokens[-2:], 0.0)
+        rank += so_far - self.diversity * self.penalties[token]
         state: State | None = None
         if ended := token in self.vocabulary.ends:
             state = parent.state if self.constraints.may_end(parent.state) else None
@@ -48,8 +56,7 @@ class Extender:
                 rank -= _AT_BAN_HANDICAP
         if state is None:
             return None
-        tokens = (*parent.tokens, token)
-        return Hypothesis(tokens, parent.log_prob + log_prob, state, parent.row, rank, ended)
+        return Hypothesis(tokens, so_far + log_prob, state, parent.row, rank, ended)
 
     def best_first(
         self, parents: Sequence[Hypothesis], choices: Sequence[Iterator[Choice]]

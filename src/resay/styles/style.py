@@ -7,17 +7,18 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from os import PathLike, fspath
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from resay.core import limits
-from resay.core.errors import FileError, InvalidRequest
+from resay.core.errors import FileError
 from resay.core.folding import fold
+from resay.core.request import STYLES, check_style
 from resay.core.text_file import read_text
 from resay.text.phrases import find_avoided
 
-BUILT_IN = ("simple", "formal", "casual", "polite", "shorter")
+BUILT_IN = STYLES
 BUILT_IN_FOLDER = Path(__file__).with_name("built_in")
 VERSION = 1
 
@@ -82,19 +83,10 @@ class Style:
 
 def load_style(name_or_path: str | PathLike[str]) -> Style:
     """A built-in style, or a style file. A file is read again only when it has changed."""
-    if name_or_path in BUILT_IN:
-        path = BUILT_IN_FOLDER / f"{name_or_path}.toml"
-    else:
-        path = Path(name_or_path)
-    try:
-        status = path.stat() if path.is_file() else None
-    except OSError:  # Such as a name too long to be a file's.
-        status = None
-    if status is None:
-        raise InvalidRequest(
-            f"there is no style or style file {fspath(name_or_path)[:200]!r}; choose from "
-            f"{', '.join(BUILT_IN)}, or make a file with `resay style learn`"
-        )
+    check_style(name_or_path)
+    is_built_in = name_or_path in BUILT_IN
+    path = BUILT_IN_FOLDER / f"{name_or_path}.toml" if is_built_in else Path(name_or_path)
+    status = path.stat()
     return _read(path, (status.st_ino, status.st_mtime_ns, status.st_size))
 
 

@@ -1,38 +1,54 @@
 """Telling text that is not English, which the models would translate or garble."""
 
+import regex
+
 from resay.text.lexicon import zipf
-from resay.text.words import plain_words
+from resay.text.words import FUNCTION_WORDS, word_set
 
 _COMMON_ZIPF = 4.2
-_SURELY_ENGLISH = 0.75  # This share of common words.
-_NEVER_FOREIGN_BELOW = 2  # Words of a Latin script: too few to tell.
+_SURELY_ENGLISH = 0.4  # This share of common words.
+_FEWEST_WORDS = 3  # Of a Latin script; fewer cannot be told from a name or a loan.
+_MARGIN = 1.0  # In Zipf: how much commoner the words must be, on average, in the other language.
+_ONLY_ENGLISH = FUNCTION_WORDS - word_set(
+    "a an i me he her am as at be by do in is no of on or so to up us was will per via"
+)
+_CAPITALISED = regex.compile(r"(?<=\w\W+)\b\p{Lu}\w*")
 
 
 def foreign_language(prose: str) -> str | None:
     """The name of the text's language, unless that is English or cannot be told."""
-    found = [word for word in plain_words(prose) if not any(map(str.isdigit, word))]
-    common = sum(zipf(word) >= _COMMON_ZIPF and word.isascii() for word in found)
-    if common >= _SURELY_ENGLISH * len(found):
+    if len(regex.findall(r"(?!\p{Latin})\p{L}", prose)) > len(regex.findall(r"\p{Latin}", prose)):
+        return _name(_classify(prose))
+    found = regex.findall(r"\p{L}+", _CAPITALISED.sub("", prose).lower())  # Names tell nothing.
+    in_english = [zipf(word) for word in found]
+    common = sum(frequency >= _COMMON_ZIPF for frequency in in_english)
+    if len(found) < _FEWEST_WORDS or _looks_english(found, common):
         return None
-    if len(found) < _NEVER_FOREIGN_BELOW and prose.isascii():
-        return None
-    return _best_other_language(prose, found)
-
-
-def _best_other_language(prose: str, found: list[str]) -> str | None:
-    import py3langid
-    from babel import Locale
     from wordfreq import available_languages, zipf_frequency
 
-    code = py3langid.classify(prose)[0]
-    if code == "en":
-        return None
     # The classifier guesses wildly on short jargon, so the words must bear it out.
-    english_share = sum(zipf(word) > 0 and word.isascii() for word in found) / len(found)
-    if english_share > 0.5:
-        if code not in available_languages("small") or code in ("zh", "ja", "ko"):
-            return None
-        there = sum(zipf_frequency(word, code, "small") for word in found)
-        if there <= sum(map(zipf, found)):
-            return None
-    return str(Locale("en").languages.get(code, code))
+    code = _classify(prose)
+    if code in available_languages("small") and code not in ("zh", "ja", "ko"):
+        lead = sum(zipf_frequency(word, code, "small") for word in found) - sum(in_english)
+        return _name(code) if lead > _MARGIN * len(found) else None
+    return _name(code) if in_english.count(0) > len(found) / 2 else None
+
+
+def _looks_english(found: list[str], common: int) -> bool:
+    """Short words such as "die", "no" and "son" are common in many languages, so one that only
+    English has must be there too."""
+    if common == len(found):
+        return True
+    return not _ONLY_ENGLISH.isdisjoint(found) and common >= _SURELY_ENGLISH * len(found)
+
+
+def _classify(prose: str) -> str:
+    import py3langid  # Slow to load, and plain English never needs it.
+
+    return str(py3langid.classify(prose)[0])
+
+
+def _name(code: str) -> str | None:
+    from babel import Locale
+
+    return None if code == "en" else str(Locale("en").languages.get(code, "another language"))

@@ -12,6 +12,7 @@ from resay.text.phrases import occurrences
 
 STAND_IN = regex.compile(r"(?<![\p{L}\p{N}])X\d+(?![\p{L}\p{N}])")
 _UNUSUAL = regex.compile(r"[^\sA-Za-z0-9.,;:!?'\"()’…-]+")
+_SUFFIX = regex.compile(r"(?:[.@][a-z]\w*)+|(?:th|st|nd|rd|s|x)\b|")  # {name}.pdf, {n}th
 
 CanSpell = Callable[[str], bool]
 
@@ -26,13 +27,19 @@ class Masked:
     """From each kept phrase as the model must write it, to the phrase as the user gave it."""
     literals: dict[str, str]
     """From each stand-in to what it stands for."""
+    joined: frozenset[tuple[str, str]] = frozenset()
+    """The stand-ins that were parted from a word, with its side: "before" or "after"."""
 
     def restore(self, rewrite: str) -> str:
         rewrite = self._typeset(rewrite)
         for written, given in self.keep.items():
-            if not STAND_IN.search(written) and written != given:
+            if not STAND_IN.search(written):
                 rewrite = rewrite.replace(self._typeset(written), given)
-        return STAND_IN.sub(lambda match: self.literals.get(match[0], match[0]), rewrite)
+        for stand_in, side in self.joined:
+            gap = rf" (?={stand_in}\b)" if side == "before" else rf"(?<=\b{stand_in}) "
+            rewrite = regex.sub(gap, "\0", rewrite)
+        rewrite = STAND_IN.sub(lambda match: self.literals.get(match[0], match[0]), rewrite)
+        return rewrite.replace("\0", "")
 
     def _typeset(self, text: str) -> str:
         if "’" in self.source and "'" not in self.source:
@@ -40,8 +47,11 @@ class Masked:
         return text.replace("...", "…") if "…" in self.source else text
 
 
-def mask(source: str, can_spell: CanSpell, keep: Sequence[str] = ()) -> Masked:
-    spans = _opaque_spans(source, can_spell)
+def mask(
+    source: str, can_spell: CanSpell, keep: Sequence[str] = (), exposed: Sequence[Span] = ()
+) -> Masked:
+    """`exposed` is where the words to avoid are, which must not travel inside a stand-in."""
+    spans = _opaque_spans(source, can_spell, exposed)
     plain_keep, absent = [], []
     for phrase in keep:
         places = occurrences(source, phrase)
@@ -60,7 +70,12 @@ def mask(source: str, can_spell: CanSpell, keep: Sequence[str] = ()) -> Masked:
     # A phrase may have vanished into a stand-in that grew around another phrase.
     written = {w: p for w, p in written.items() if occurrences(text, w) or p not in source}
     written.update(zip(stand_ins[len(spans) :], absent, strict=True))
-    return Masked(source, text, written, literals)
+    joined = {
+        (name, side)
+        for name, span in zip(stand_ins, spans, strict=False)
+        for side in _joins(source, span)
+    }
+    return Masked(source, text, written, literals, frozenset(joined))
 
 
 def mask_pair(source: str, target: str, can_spell: CanSpell) -> tuple[str, str] | None:
@@ -78,25 +93,37 @@ def mask_pair(source: str, target: str, can_spell: CanSpell) -> tuple[str, str] 
     return masked.text, _replace(target, spans, stand_ins)
 
 
-def _opaque_spans(text: str, can_spell: CanSpell) -> list[Span]:
-    spans = literal_spans(text) + [match.span() for match in STAND_IN.finditer(text)]
-    spans += [match.span() for match in _UNUSUAL.finditer(text) if not can_spell(match[0])]
-    return merge_spans(_whole_words(text, span) for span in spans)
+def _opaque_spans(text: str, can_spell: CanSpell, exposed: Sequence[Span] = ()) -> list[Span]:
+    spans = [(start, _SUFFIX.match(text, end).end()) for start, end in literal_spans(text)]  # type: ignore[union-attr]
+    spans += [match.span() for match in STAND_IN.finditer(text)]
+    for match in _UNUSUAL.finditer(text):
+        is_exposed = any(a <= match.start() and match.end() <= b for a, b in exposed)
+        if not is_exposed and not can_spell(match[0]):
+            spans.append(_whole_words(text, match.span()))
+    return merge_spans(spans)
+
+
+def _joins(text: str, span: Span) -> list[str]:
+    """The sides on which a word touches the span, as in <b>this</b>."""
+    neighbours = {"before": text[: span[0]][-1:], "after": text[span[1] :][:1]}
+    return [side for side, char in neighbours.items() if char and is_word_char(char)]
 
 
 def _whole_words(text: str, span: Span) -> Span:
-    """The span grown over adjoining letters, so that its stand-in is a word of its own."""
+    """A letter that the model lacks takes its whole word with it."""
     start, end = span
-    while start > 0 and is_word_char(text[start - 1]):
+    while start > 0 and is_word_char(text[start]) and is_word_char(text[start - 1]):
         start -= 1
-    while end < len(text) and is_word_char(text[end]):
+    while end < len(text) and is_word_char(text[end - 1]) and is_word_char(text[end]):
         end += 1
     return start, end
 
 
 def _replace(text: str, spans: Sequence[Span], stand_ins: Sequence[str]) -> str:
     for (start, end), stand_in in reversed(list(zip(spans, stand_ins, strict=True))):
-        text = text[:start] + stand_in + text[end:]
+        sides = _joins(text, (start, end))
+        apart = " " * ("before" in sides) + stand_in + " " * ("after" in sides)
+        text = text[:start] + apart + text[end:]
     return _plain(text)
 
 

@@ -7,7 +7,8 @@ from resay.text.inflection import lemmas
 from resay.text.words import FUNCTION_WORDS, plain_words
 
 _NUMBER = regex.compile(
-    r"(?:(?<![^\s(])[-+−])?\p{Sc}?(?<![\p{L}\p{N}])\p{L}*+\d+(?:[.,:/-]\d+)*[\p{L}\p{N}]*%?"
+    r"(?:(?<![^\s(])[-+−])?\p{Sc}?(?<![\p{L}\p{N}])(?:\p{L}++|\.)?\d+(?:[.,:/-]\d+| \d{3,}\b)*"
+    r"[\p{L}\p{N}]*%?"
 )
 _WORD = regex.compile(r"(?<![\p{L}\p{N}'’])\p{L}[\p{L}\p{M}]*+(?:['’]\p{Lu}\p{L}+)?(?!\p{N})")
 _QUOTATION = regex.compile(r"(?<!\w)(?:\"([^\"]+)\"|“([^“”]+)”|'([^' ][^']*)'(?!\w))")

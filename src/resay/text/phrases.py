@@ -7,6 +7,7 @@ from typing import NamedTuple
 import regex
 
 from resay.core.folding import fold, fold_char, is_word_char
+from resay.core.limits import PHRASE_CHARS
 from resay.text.inflection import phrase_forms
 from resay.text.literals import Span, blank_out, literal_spans
 
@@ -54,7 +55,10 @@ def find_avoided(
         if folded[start] == " " or not _is_edge(folded, start) or _in_negative(folded, start - 1):
             continue
         word = _first_word(folded, start)
-        keys = [word, *(word[:length] + "*" for length in range(1, len(word) + 1))]
+        keys = [
+            word,
+            *(word[:length] + "*" for length in range(1, min(len(word), PHRASE_CHARS) + 1)),
+        ]
         for form, phrase in (entry for key in keys for entry in by_first_word.get(key, ())):
             if end := _match_end(folded, start, form):
                 hit = Hit(origins[start], origins[end - 1] + 1, phrase)

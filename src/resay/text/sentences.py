@@ -9,8 +9,14 @@ from resay.text.literals import Span, blank_out, literal_spans
 
 # A line break ends a sentence unless it only wraps one.
 _BREAK = regex.compile(r"\n\s*\n|(?<=[.!?:]\W{0,2})\n|\n(?=\s*(?:[-*•]|\d+[.)])\s)|\n(?=\p{Lu})")
-_WRAP_BEFORE_NAME = regex.compile(r"(?<=[^\n]{50}[\p{L},]\r?)\n(?=\p{Lu})")
-_MAY_END_INSIDE = regex.compile(r"[.!?。…]\W*\s+\S")
+_WRAP_BEFORE_NAME = regex.compile(
+    r"(?<=(?:[^\n]{50}\p{L}|,|\b(?:the|an?|of|to|for|in|on|at|by|with|and|or))\r?)\n(?=\p{Lu})"
+)
+_MAY_END_INSIDE = regex.compile(r"[.!?。…]\W{0,5}\s+\S")
+_AFTER_ABBREVIATION = regex.compile(
+    r"(?<=\b(?:approx|incl|excl|esp|dept|est|min|max|ca|cf)\.\s+)[\p{Ll}\d]"
+    r"|(?<=\d ?[ap]\.m\.\s+)(?:\w+day\b|[A-Z]{2,4}\b)"
+)
 _WINDOW = 2_000  # pysbd's time grows with the square of the length.
 
 
@@ -43,7 +49,7 @@ def _cuts(text: str, start: int, end: int) -> list[int]:
             if at > 0 and position > 0 and window[at - 1] == " ":
                 found.append(start + at)
             position = max(position, at + len(sentence.strip()) if at >= 0 else 0)
-        cuts += found
+        cuts += [cut for cut in found if not _AFTER_ABBREVIATION.match(text, pos=cut)]
         if start + _WINDOW >= end:
             break
         start = found[-1] if found else start + _WINDOW
