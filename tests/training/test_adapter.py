@@ -5,6 +5,7 @@ import transformers
 from tokenizers.processors import TemplateProcessing
 from toy_training import TOY, assert_same_weights
 
+from resay.backends.hardware import has_int8
 from resay.core.errors import ResayError, ResayWarning
 from resay.formats.corpus import Example
 from resay.models.folder import ADAPTER_WEIGHTS, read_config, read_tensors
@@ -63,6 +64,11 @@ def test_peft_loads_the_folder_and_finds_the_dev_loss(base, adapter):
     assert dev_loss < model(**batch).loss.item() - 0.1
     adapted = peft.PeftModel.from_pretrained(model, folder)
     assert adapted(**batch).loss.item() == pytest.approx(dev_loss, abs=0.01)
+
+
+@pytest.mark.skipif(not has_int8(torch.device("cpu")), reason="no int8 instructions")
+def test_int8_learns_as_float32_does(base, adapter, tmp_path):
+    assert adapt(base, tmp_path, "precision=int8") == pytest.approx(adapter[1], abs=0.1)
 
 
 def test_every_projection_above_the_frozen_layers_is_adapted(adapter):

@@ -42,9 +42,13 @@ def pick_precision(device: torch.device, *, allow_int8: bool = True) -> Precisio
         raise InvalidRequest(f"RESAY_PRECISION is {wanted!r}; set it to int8, bfloat16 or float32")
     if wanted != "int8":
         return cast(Precision, wanted)
-    if allow_int8 and device.type == "cpu" and _cpu_has("vnni") and int8_works():
+    if allow_int8 and has_int8(device):
         return "int8"
     return "bfloat16" if pick_dtype(device) == torch.bfloat16 else "float32"
+
+
+def has_int8(device: torch.device) -> bool:
+    return device.type == "cpu" and _cpu_has("vnni") and int8_works()
 
 
 def _cpu_has(feature: str) -> bool:

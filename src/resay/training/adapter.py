@@ -10,6 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from resay.backends.hardware import has_int8
 from resay.backends.pretrained_vocabulary import read_vocabulary
 from resay.core.errors import ResayWarning
 from resay.formats.corpus import Example
@@ -19,6 +20,7 @@ from resay.text.words import change
 from resay.training import lora
 from resay.training.batches import bucket, pad
 from resay.training.errors import TrainingError
+from resay.training.frozen_int8 import quantize_frozen
 from resay.training.learner import autocast, compute_dtype
 from resay.training.objective import Evaluation, Pair
 from resay.training.settings import AdapterSettings
@@ -57,8 +59,17 @@ class AdapterObjective:
         dev_pairs, _ = self._encode(dev, "dev")
         self._dev = random.Random(0).sample(dev_pairs, min(len(dev_pairs), settings.dev_pairs))
         self.module: Any = lora.add_lora(base, settings).to(device)
+        if self._wants_int8():
+            quantize_frozen(self.module)
         if settings.init:
             self._tags.update(lora.start_from(self.module, settings))
+
+    def _wants_int8(self) -> bool:
+        if self._settings.precision == "auto":
+            return self._dtype == torch.float32 and has_int8(self._device)
+        if self._settings.precision == "int8" and not has_int8(self._device):
+            raise TrainingError("int8 needs a processor with VNNI; use --set precision=auto")
+        return self._settings.precision == "int8"
 
     def _encode(self, examples: Sequence[Example], name: str) -> tuple[list[Pair], set[str]]:
         pairs, tags = [], set()

@@ -1,0 +1,52 @@
+"""A frozen model's projections in int8, forwards and backwards.
+
+LoRA needs no gradient for these weights, only for their inputs, and that is one more product with
+a fixed matrix. On a processor with int8 instructions but no bfloat16, both run much faster so.
+"""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from resay.models.int8 import Int8Linear, quantize, spread
+
+
+class _Product:
+    def __init__(self, weight: Tensor) -> None:
+        self._linear = Int8Linear(*quantize(spread(weight.contiguous())), calls_before_packing=0)
+
+    def __call__(self, x: Tensor) -> Tensor:
+        rows = x.reshape(-1, x.shape[-1])
+        return self._linear(spread(rows)).view(*x.shape[:-1], -1)
+
+
+class _Projection(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, x: Tensor, forwards: _Product, backwards: _Product) -> Tensor:
+        context.backwards = backwards
+        return forwards(x)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+        return context.backwards(gradient), None, None
+
+
+class FrozenInt8(nn.Module):
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        weight = linear.weight.detach()
+        self._forwards, self._backwards = _Product(weight), _Product(weight.T)
+        self.weight = weight.new_empty(0)  # transformers asks a layer for its weights' type.
+        self.bias = linear.bias
+
+    def forward(self, x: Tensor) -> Tensor:
+        y: Tensor = _Projection.apply(x, self._forwards, self._backwards)  # type: ignore[no-untyped-call]
+        return y if self.bias is None else y + self.bias
+
+
+def quantize_frozen(model: nn.Module) -> None:
+    for module in list(model.modules()):
+        for name, child in module.named_children():
+            if isinstance(child, nn.Linear) and not child.weight.requires_grad:
+                setattr(module, name, FrozenInt8(child))
