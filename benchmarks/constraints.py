@@ -68,11 +68,10 @@ def violations(model: str, requests: list[Request]) -> None:
 
 def token_ban_leaks(requests: list[Request]) -> None:
     """transformers' `bad_words_ids`, given each phrase's tokens as its documentation says."""
-    import torch
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
     tokenizer = AutoTokenizer.from_pretrained("google/flan-t5-base")
-    model = AutoModelForSeq2SeqLM.from_pretrained("google/flan-t5-base", dtype=torch.bfloat16)
+    model = AutoModelForSeq2SeqLM.from_pretrained("google/flan-t5-base")
     leaks = 0
     for request in requests:
         output = model.generate(

@@ -83,12 +83,20 @@ def ctranslate2(workers: int) -> Engine:
     return Engine(rewrite)
 
 
-def transformers() -> Engine:
+def _fastest_dtype():
+    """bfloat16 where the processor has it. Elsewhere it is emulated, and slower than float32."""
     import torch
+
+    from resay.backends.hardware import pick_dtype
+
+    return pick_dtype(torch.device("cpu"))
+
+
+def transformers() -> Engine:
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
     tokenizer = AutoTokenizer.from_pretrained(BASE)
-    model = AutoModelForSeq2SeqLM.from_pretrained(BASE, dtype=torch.bfloat16)
+    model = AutoModelForSeq2SeqLM.from_pretrained(BASE, dtype=_fastest_dtype())
 
     def generate(texts: list[str], banned: list[str] | None = None) -> list[str]:
         inputs = tokenizer(list(map(PROMPT.format, texts)), padding=True, return_tensors="pt")
@@ -106,14 +114,13 @@ def transformers() -> Engine:
 
 def chat_rewrites() -> Callable[[list[str]], list[str]]:
     """SmolLM2-360M-Instruct through transformers: two examples, greedy, batched."""
-    import torch
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
     from resay.backends.prompts import CHAT_OPENING, CHAT_TURN
 
     name = "HuggingFaceTB/SmolLM2-360M-Instruct"
     tokenizer = AutoTokenizer.from_pretrained(name, padding_side="left")
-    model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.bfloat16)
+    model = AutoModelForCausalLM.from_pretrained(name, dtype=_fastest_dtype())
 
     def generate(texts: list[str]) -> list[str]:
         chats = [

@@ -69,6 +69,7 @@ def write(file: Path, pairs: Iterable[Pair]) -> Path:
 
 def first_stage(data: Path) -> tuple[list[Pair], list[Pair]]:
     """Training and dev pairs, with no source on both sides."""
-    pairs = [*written_pairs(WRITTEN), *polite_pairs(data, 250), *tone_pairs(data, 80)]
+    written = [*thin(written_pairs(WRITTEN), "high", 0.5), *written_pairs(WRITTEN / "more")]
+    pairs = [*written, *polite_pairs(data, 250), *tone_pairs(data, 80)]
     held_out = set(random.Random(0).sample(sorted({source for source, _, _ in pairs}), 30))
     return [p for p in pairs if p[0] not in held_out], [p for p in pairs if p[0] in held_out]

@@ -72,6 +72,11 @@ def test_one_column_of_prose_is_not_cut_at_commas(tmp_path):
     assert cells(found) == [["Yes, we do."], ["No, we don't."]]
 
 
+def test_tabs_inside_the_cells_of_a_csv_do_not_split_it(tmp_path):
+    found = table(tmp_path, "text,label\nleft\tright,a\n")
+    assert cells(found)[-1] == ["left\tright", "a"]
+
+
 def test_replace_keeps_every_other_byte(tmp_path):
     found = table(tmp_path, 'id,text,note\r\n"1",Old words.,"a\nb"\r\n', names=["text"])
     [row] = found.rows()

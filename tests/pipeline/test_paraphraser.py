@@ -43,7 +43,16 @@ def test_forms_and_stars(paraphraser):
 
 
 def test_literals_survive_unasked(paraphraser):
-    literals = ["{user}", "`git pull`", "https://a.example/x?y=1", "$4.50", "Tamsin", "駅", "🎉", "</s>"]
+    literals = [
+        "{user}",
+        "`git pull`",
+        "https://a.example/x?y=1",
+        "$4.50",
+        "Tamsin",
+        "駅",
+        "🎉",
+        "</s>",
+    ]
     sources = [
         "Hello {user}, please run `git pull` before you start.",
         "Type </s> when you want to finish.",

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import product
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from toy_model import ToyModel
+from toy_model import ToyModel, preferring
 
 from resay.core.step_model import Source
 from resay.search.bans import compile_bans
@@ -93,6 +94,14 @@ def test_samples_follow_the_allowed_tokens_probabilities():
     drawn = Counter(outputs[0].text for outputs in search(model, jobs))
     assert set(drawn) == {"b", "c"}
     assert drawn["b"] / 1000 == pytest.approx(0.75, abs=0.04)
+
+
+def test_a_toll_changes_the_order_but_not_the_probabilities():
+    model = preferring([" a", " b", " c"], [" a", " b"], [" a", " c"])
+    free, tolled = search(model, [job("x", beam=2), replace(job("x", beam=2), tolls={(2, 3): 3.0})])
+    assert [output.text for output in free] == ["a b", "a c"]
+    assert [output.text for output in tolled] == ["a c", "a b"]
+    assert tolled[1].log_prob == pytest.approx(free[0].log_prob)
 
 
 def test_diverse_groups_begin_differently():

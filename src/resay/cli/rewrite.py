@@ -54,7 +54,7 @@ def _rewrite_lines(paraphraser: Paraphraser, options: Options, as_json: bool) ->
     rewritten = kept_sentences = 0
     missed: Counter[str | None] = Counter()
     # Where the rewrites themselves scroll by, a bar would only get in their way.
-    with nullcontext(lambda: None) if sys.stdout.isatty() else progress("Rewriting") as advance:
+    with nullcontext() if sys.stdout.isatty() else progress("Rewriting") as advance:
         for number, result in enumerate(_results(paraphraser, options), start=1):
             print(_as_json(result) if as_json else _as_line(result), flush=True)
             if result.candidates:
@@ -64,7 +64,8 @@ def _rewrite_lines(paraphraser: Paraphraser, options: Options, as_json: bool) ->
                 missed[result.reason_code] += 1
             if result.reason_code == "avoided_word_remains":
                 _tell(f"line {number}: {result.reason}")
-            advance()
+            if advance:
+                advance()
     total = rewritten + missed.total()
     emptied = missed["avoided_word_remains"]
     if missed and not as_json:

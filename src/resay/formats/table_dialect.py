@@ -102,7 +102,7 @@ def detect_dialect(lines: Callable[[], Iterator[str]], suffix: str) -> Dialect:
 
 def _delimiter(sample: list[str], is_csv: bool) -> str:
     tabbed = sum("\t" in line.strip() for line in sample)
-    if tabbed and 2 * tabbed >= len(sample):
+    if tabbed and 2 * tabbed >= len(sample) and (not is_csv or "\t" in sample[0]):
         return "\t"
     fits = {delimiter: _fit(sample, delimiter, is_csv) for delimiter in "\t;,|"}
     best = max(fits, key=fits.__getitem__)

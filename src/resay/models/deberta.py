@@ -75,17 +75,28 @@ class DebertaClassifier:
 
     def __call__(self, texts: Sequence[Sequence[int]]) -> Tensor:
         """Logits, [texts, labels]."""
-        packing, tokens = Packing.of_tokens(texts, self._embeddings.device)
+        packing, tokens = Packing.of_tokens(texts, self.device)
+        return self.classify(self.states(packing, tokens)[-1], packing)
+
+    @property
+    def device(self) -> torch.device:
+        return self._embeddings.device
+
+    def states(self, packing: Packing, tokens: Tensor, extra: Tensor | float = 0.0) -> list[Tensor]:
+        """Each layer's output, [tokens, size]. `extra` is added to the first layer's input."""
         positions = torch.arange(packing.width, device=tokens.device)
         buckets, padding = self._buckets(positions[:, None] - positions), packing.padding_bias()
-        x = self._embedding_norm(self._embeddings[tokens].float())
+        states = [self._embedding_norm(self._embeddings[tokens].float()) + extra]
         for layer in self._layers:
-            x = layer(x, packing, buckets, padding)
-        return linear(gelu(linear(x[packing.places == 0], *self._pooler)), *self._classifier)
+            states.append(layer(states[-1], packing, buckets, padding))
+        return states[1:]
+
+    def classify(self, last: Tensor, packing: Packing) -> Tensor:
+        return linear(gelu(linear(last[packing.places == 0], *self._pooler)), *self._classifier)
 
     def _buckets(self, offsets: Tensor) -> Tensor:
         near = self._span // 2
         along = torch.log(offsets.abs().clamp_min(near) / near) / math.log((self._reach - 1) / near)
         far = (torch.ceil(along * (near - 1)).long() + near) * offsets.sign()
         buckets = torch.where(offsets.abs() <= near, offsets, far)
-        return (buckets + self._span).clamp(0, 2 * self._span - 1)
+        return torch.clamp(buckets + self._span, 0, 2 * self._span - 1)

@@ -34,7 +34,7 @@ class Packing:
     def pad(self, x: Tensor) -> Tensor:
         """[rows, ...] to [sentences, width, ...]"""
         grid = x if self._cells is None else x.index_select(0, self._rows)
-        return grid.unflatten(0, (self.sentences, self.width))
+        return torch.unflatten(grid, 0, (self.sentences, self.width))
 
     def pack(self, heads: Tensor) -> Tensor:
         """[sentences, heads, width, size] to [rows, heads * size]"""

@@ -132,7 +132,7 @@ class T5:
 
     def _by_head(self, x: Tensor, parts: int) -> Tensor:
         """[sentences, width, parts * heads * size] to [parts, sentences, heads, width, size]"""
-        return x.unflatten(2, (parts, self._heads, -1)).permute(2, 0, 3, 1, 4)
+        return torch.unflatten(x, 2, (parts, self._heads, -1)).permute(2, 0, 3, 1, 4)
 
 
 def _attend(q: Tensor, k: Tensor, v: Tensor, bias: Tensor) -> Tensor:

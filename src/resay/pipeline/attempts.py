@@ -33,6 +33,20 @@ class Attempt:
     force_literals: bool = False
     wide: bool = False
     """A last resort: twice the beam, and little pruning."""
+    unless: float = 0.0
+    """It is skipped if a rewrite that changes enough is at least this sound, by the critic."""
+
+
+_REWORDING = {
+    "low": [Attempt("low", toll=0.5), Attempt("medium", toll=0.5, unless=0.6)],
+    "medium": [
+        Attempt("medium", toll=1.0),
+        Attempt("high", toll=0.6, unless=0.8),
+        Attempt("medium", toll=1.8, unless=0.6),
+    ],
+    "high": [Attempt("high", toll=1.0), Attempt("high", toll=2.0, unless=0.6)],
+}
+_STYLE_TOLLS = {"simple": 0.6, "formal": 0.6, "casual": 0.6}
 
 
 def plan(task: Task, model: StepModel) -> list[Attempt]:
@@ -45,16 +59,18 @@ def _attempts(task: Task, model: StepModel) -> Iterator[Attempt]:
     amount = "low" if change == "none" else change
     tag = style.tag if style and style.tag and style.tag in model.tags else amount
     wishes = change != "none" and not task.must_change and not task.style_bans
-    if tag in model.tags:  # It rewords when told to, so bans are only the second resort.
+    if tag in model.tags and wishes and not style:  # It rewords when told to, and bans can wait.
+        yield from _REWORDING[change]
+    elif tag in model.tags and change != "none" and not task.must_change:
+        yield Attempt(tag, toll=_STYLE_TOLLS.get(tag, 0.0))
         yield Attempt(tag)
-        if not style and change != "none":
-            yield Attempt("high" if change == "medium" else "medium")
-    elif not wishes:
+    elif tag in model.tags or not wishes:
         yield Attempt(tag)
     if wishes:
         yield Attempt(tag, (0, None))
-        yield Attempt(tag, (0, 1))
-        yield Attempt(tag, (1, None))
+        if tag not in model.tags:
+            yield Attempt(tag, (0, 1))
+            yield Attempt(tag, (1, None))
     yield Attempt(
         "low" if not style and "low" in model.tags else tag,
         style_bans=bool(style and style.strict),
@@ -95,13 +111,14 @@ def _tolls(task: Task, vocabulary: Vocabulary, toll: float) -> Tolls:
     """
     held = " ".join([*task.masked.keep, *task.labels, *task.figures])
     free = nouns(task.text) | set(plain_words(held)) | NEGATIONS | {"a", "an", "the"}
-    tokens, tolls = vocabulary.encode(task.text), {}
+    tokens = vocabulary.encode(task.text)
+    tolls: dict[tuple[int, ...], float] = {}
     for place in range(1, len(tokens)):
         begins_word = (vocabulary.pieces[tokens[place]] or b"").startswith(b" ")
         word = plain_words(vocabulary.text(tokens[place : place + 8]))[:1]
         if toll and begins_word and free.isdisjoint(word):
             tolls[tokens[place - 1], tokens[place]] = toll
-    return dict(tolls.items())
+    return tolls
 
 
 def _own_words(task: Task) -> Lexicon:

@@ -1,9 +1,11 @@
 """Whether two sentences each follow from the other, by a natural language inference model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import torch
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
+from torch import Tensor
 
 from resay.backends import hub
 from resay.backends.checkpoint import Checkpoint
@@ -17,26 +19,39 @@ _BATCH_TOKENS = 768
 Pair = tuple[str, str]
 
 
+def read_tokenizer(path: Path) -> Tokenizer:
+    return plain_tokenizer(Tokenizer.from_file(str(path / "tokenizer.json")))
+
+
+@torch.inference_mode()
+def score_in_batches(
+    pairs: Sequence[Pair], tokenizer: Tokenizer, score: Callable[[list[Encoding]], Tensor]
+) -> list[float]:
+    """Score each different pair once, in batches of about one length."""
+    encoded = {pair: tokenizer.encode(*pair) for pair in pairs}
+    waiting = sorted(encoded, key=lambda pair: -len(encoded[pair]))
+    found: dict[Pair, float] = {}
+    while waiting:
+        size = max(1, _BATCH_TOKENS // len(encoded[waiting[0]]))
+        batch, waiting = waiting[:size], waiting[size:]
+        found.update(zip(batch, score([encoded[pair] for pair in batch]).tolist(), strict=True))
+    return [found[pair] for pair in pairs]
+
+
 class Entailment:
     def __init__(self, device: str | None = None, model: str = MODEL) -> None:
         path, where = hub.fetch(model), pick_device(device)
         config = hub.read_json(path / "config.json")
         self._label = config["label2id"]["entailment"]
-        self._tokenizer = plain_tokenizer(Tokenizer.from_file(str(path / "tokenizer.json")))
+        self._tokenizer = read_tokenizer(path)
         self._model = DebertaClassifier(Checkpoint(path, where, pick_precision(where)), config)
 
-    @torch.inference_mode()
     def one_way(self, pairs: Sequence[Pair]) -> list[float]:
         """The probability that each pair's second sentence follows from its first."""
-        tokens = {pair: self._tokenizer.encode(*pair).ids for pair in pairs}
-        waiting = sorted(tokens, key=lambda pair: -len(tokens[pair]))
-        found: dict[Pair, float] = {}
-        while waiting:
-            size = max(1, _BATCH_TOKENS // len(tokens[waiting[0]]))
-            batch, waiting = waiting[:size], waiting[size:]
-            chances = self._model([tokens[pair] for pair in batch]).softmax(dim=1)
-            found.update(zip(batch, chances[:, self._label].tolist(), strict=True))
-        return [found[pair] for pair in pairs]
+        return score_in_batches(pairs, self._tokenizer, self._chances)
+
+    def _chances(self, batch: list[Encoding]) -> Tensor:
+        return self._model([pair.ids for pair in batch]).softmax(dim=1)[:, self._label]
 
     def both_ways(self, pairs: Sequence[Pair]) -> list[float]:
         """The meaning score: the lower of the two directions' probabilities."""

@@ -8,12 +8,18 @@ from resay.pipeline.task import Draft, Task
 
 _SURE = 0.9
 _LIKELY = 0.5
+_SOUND = 0.1
 _MAY_OMIT = frozenset({"simple", "shorter", "polite"})
 
 
 def least_meaning(task: Task) -> float:
     """The bar is lower when the user has asked for a shift: "excellent" for "very good"."""
     return _LIKELY if task.must_change or task.style else _SURE
+
+
+def least_soundness(task: Task) -> float:
+    """A change that the user asked for may look like a fault, so then the critic only ranks."""
+    return 0.0 if task.must_change else _SOUND
 
 
 def meanings(entailment: Entailment, drafts: Sequence[tuple[Task, Draft]]) -> list[float]:

@@ -15,7 +15,7 @@ from resay.core.result import Result
 
 if TYPE_CHECKING:
     from resay.core.step_model import StepModel
-    from resay.pipeline.entailment import Entailment
+    from resay.pipeline.examiner import Examiner
 
 __all__ = ["MODELS", "Paraphraser"]
 
@@ -40,7 +40,8 @@ class Paraphraser:
 
     def load(self) -> Paraphraser:
         """Load the models now, so that the first rewrite does not wait for them."""
-        _ = self._model, self._entailment
+        _ = self._model
+        self._examiner.load()
         return self
 
     def rewrite(self, text: str | Request, **options: Unpack[Options]) -> Result:
@@ -73,7 +74,7 @@ class Paraphraser:
             for request, style in zip(requests, styles, strict=True)
         ]
         tasks = [task for passage in passages for task in passage.tasks]
-        Rewriter(model, lambda: self._entailment).fill(tasks)
+        Rewriter(model, self._examiner).fill(tasks)
         return [passage.result() for passage in passages]
 
     @cached_property
@@ -83,10 +84,10 @@ class Paraphraser:
         return load_model(self._source, self._device)
 
     @cached_property
-    def _entailment(self) -> Entailment:
-        from resay.pipeline.entailment import Entailment
+    def _examiner(self) -> Examiner:
+        from resay.pipeline.examiner import Examiner
 
-        return Entailment(self._device)
+        return Examiner(self._device)
 
 
 def _batches(texts: Iterable[str | Request], template: Request) -> Iterator[list[Request]]:

@@ -33,13 +33,14 @@ class Draft:
     """Per token."""
     bans: dict[str, str]
     """The wishes that it was written under, each with the option behind it."""
+    soundness: float = 1.0
+    """The critic's chance that a reader finds no fault in it, if the critic was asked."""
 
 
 @dataclass(frozen=True)
 class Accepted:
     draft: Draft
     candidate: Candidate
-    merit: float
 
 
 @dataclass(eq=False)

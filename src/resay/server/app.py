@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
 
-from resay import __version__
+from resay.core.version import __version__
 from resay.server.access import Access
 from resay.server.errors import Refusal, explain_validation
 from resay.server.gate import Gate
