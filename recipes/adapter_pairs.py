@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from labelled_rewrites import read_labelled, read_revised
+
 from resay.text.detokenize import detokenize
 from resay.text.words import change, is_subsequence, stems
 
@@ -12,6 +14,8 @@ Pair = tuple[str, str, str]
 """Source, target and tag."""
 
 WRITTEN = Path(__file__).parents[1] / "data" / "pairs"
+REPLAY = {"low": 0.1, "medium": 0.05, "high": 0.2}
+"""The share of a tag's pairs that the second stage sees again. Styles get 0.4."""
 
 
 def rows(file: Path) -> list[list[str]]:
@@ -73,3 +77,18 @@ def first_stage(data: Path) -> tuple[list[Pair], list[Pair]]:
     pairs = [*written, *polite_pairs(data, 250), *tone_pairs(data, 80)]
     held_out = set(random.Random(0).sample(sorted({source for source, _, _ in pairs}), 30))
     return [p for p in pairs if p[0] not in held_out], [p for p in pairs if p[0] in held_out]
+
+
+def second_stage(first: list[Pair]) -> list[Pair]:
+    """`best`'s own rewrites, mended or accepted as they were, and enough of the rest to keep it."""
+    accepted = {
+        row.source: row.rewrite
+        for row in reversed(read_labelled("train"))
+        if row.label == "accepted" and change(row.source, row.rewrite) >= 0.25
+    }
+    own = [
+        (source, target, "medium" if change(source, target) < 0.55 else "high")
+        for source, target in dict.fromkeys([*read_revised(), *accepted.items()])
+    ]
+    chance = random.Random(0)
+    return own + [pair for pair in first if chance.random() < REPLAY.get(pair[2], 0.4)]

@@ -20,6 +20,14 @@ class Labelled(NamedTuple):
 
 
 def read_labelled(split: str) -> list[Labelled]:
-    lines = (LABELLED / f"{split}.tsv").read_text(encoding="utf-8").splitlines()[1:]
-    rows = (line.split("\t") for line in lines)
-    return [Labelled(*row[:3], row[3].split()) for row in rows]
+    return [Labelled(*row[:3], row[3].split()) for row in _rows(split)]
+
+
+def read_revised() -> list[tuple[str, str]]:
+    """Each training source, with its most promising rewrite mended by the labelling model."""
+    return [(source, rewrite) for source, rewrite in _rows("revised")]
+
+
+def _rows(name: str) -> list[list[str]]:
+    lines = (LABELLED / f"{name}.tsv").read_text(encoding="utf-8").splitlines()
+    return [line.split("\t") for line in lines[1:]]

@@ -14,7 +14,6 @@ from pathlib import Path
 
 import train_critic
 from adapter_pairs import first_stage, second_stage, write
-from labelled_rewrites import read_labelled
 
 from resay.backends.shipped import CRITIC, MODELS
 from resay.models.folder import ADAPTER_CONFIG, ADAPTER_WEIGHTS, CONFIG
@@ -26,7 +25,7 @@ def train(model: str, stage: str, out: Path, *settings: str) -> str:
     """Paths are relative to `out`, since a run's folder records them."""
     name = f"{model}-{stage}"
     command = [sys.executable, "-m", "resay", "train", "adapter", "--preset", model, "--out", name]
-    command += ["--train", f"{stage}.tsv", "--dev", "dev.tsv"]
+    command += ["--train", f"{stage}.tsv", "--dev", "dev.tsv", "--set=precision=int8"]
     command += ["--resume"] if (out / name).exists() else []
     subprocess.run([*command, *(f"--set={setting}" for setting in settings)], cwd=out, check=True)
     return name
@@ -46,7 +45,7 @@ def main() -> None:
         (shipped := args.out / "adapters" / model).mkdir(parents=True, exist_ok=True)
         for file in (CONFIG, ADAPTER_CONFIG, ADAPTER_WEIGHTS):
             shutil.copy(args.out / finished / file, shipped)
-    train_critic.train(read_labelled("train"), args.out / "adapters" / CRITIC.name)
+    train_critic.train(train_critic.examples(), args.out / "adapters" / CRITIC.name)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 import torch
-from labelled_rewrites import Labelled, read_labelled
+from labelled_rewrites import Labelled, read_labelled, read_revised
 from tokenizers import Encoding
 from torch import Tensor, nn
 
@@ -119,6 +119,12 @@ def batches(pairs: list, size: int, epochs: int) -> list[list]:
     return found
 
 
+def examples() -> list[Labelled]:
+    """A mended rewrite differs from a refused one in little but the fault, which points at it."""
+    mended = [Labelled(*pair, "accepted", []) for pair in read_revised()]
+    return list({row[:2]: row for row in [*mended, *read_labelled("train")]}.values())
+
+
 def train(rows: list[Labelled], out: Path, epochs: int = 2, rate: float = 1e-3) -> None:
     torch.manual_seed(0)
     path = hub.fetch(MODEL)
@@ -146,4 +152,4 @@ def train(rows: list[Labelled], out: Path, epochs: int = 2, rate: float = 1e-3) 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, required=True)
-    train(read_labelled("train"), parser.parse_args().out)
+    train(examples(), parser.parse_args().out)
