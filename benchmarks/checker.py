@@ -1,6 +1,6 @@
 """What share of bad rewrites each check refuses, and of good ones.
 
-    python benchmarks/checker.py --data DIR
+python benchmarks/checker.py --data DIR
 """
 
 import argparse

@@ -14,8 +14,8 @@ Pair = tuple[str, str, str]
 """Source, target and tag."""
 
 WRITTEN = Path(__file__).parents[1] / "data" / "pairs"
-REPLAY = {"low": 0.1, "medium": 0.05, "high": 0.2}
-"""The share of a tag's pairs that the second stage sees again. Styles get 0.4."""
+REPLAY = {"low": 0.08, "medium": 0.03, "high": 0.15, "polite": 0.35}
+"""The share of a tag's pairs that the second stage sees again. The other styles have new ones."""
 
 
 def rows(file: Path) -> list[list[str]]:
@@ -91,4 +91,5 @@ def second_stage(first: list[Pair]) -> list[Pair]:
         for source, target in dict.fromkeys([*read_revised(), *accepted.items()])
     ]
     chance = random.Random(0)
-    return own + [pair for pair in first if chance.random() < REPLAY.get(pair[2], 0.4)]
+    again = [pair for pair in first if chance.random() < REPLAY.get(pair[2], 0.0)]
+    return [*own, *written_pairs(WRITTEN / "second"), *again]

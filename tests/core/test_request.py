@@ -43,7 +43,7 @@ def test_word_lists(tmp_path, encoding):
         "café, naïve  # why",
         "",
         "in order to\tto, so",
-        "C#",
+        "\tC#",
         '"1,000 times"',
     ]
     file.write_bytes("\r\n".join(lines).encode(encoding))

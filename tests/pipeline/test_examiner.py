@@ -56,7 +56,9 @@ def test_a_rewrite_that_changes_enough_comes_before_a_timid_one(examiner):
 
 def test_a_style_may_drop_an_insult_but_not_change_a_fact(examiner):
     rewrites = ["Your printer jammed again.", "Your printer works again."]
-    passed, _ = examined(examiner, "Your stupid printer jammed again.", rewrites, style="polite", n=2)
+    passed, _ = examined(
+        examiner, "Your stupid printer jammed again.", rewrites, style="polite", n=2
+    )
     assert passed == rewrites[:1]
 
 
@@ -81,5 +83,8 @@ def test_the_critics_verdict_does_not_depend_on_the_batch(critic):
 
 def test_marks_tell_new_tokens_from_moved_ones(critic):
     pair = critic._tokenizer.encode("we left early today", "today we left late")
-    by_side = [[m for m, s in zip(marks(pair), pair.sequence_ids, strict=True) if s == side] for side in (0, 1)]
+    by_side = [
+        [m for m, s in zip(marks(pair), pair.sequence_ids, strict=True) if s == side]
+        for side in (0, 1)
+    ]
     assert by_side == [[MOVED, SAME, NEW, MOVED], [MOVED, MOVED, SAME, NEW]]

@@ -135,6 +135,18 @@ def test_input_is_read_a_batch_at_a_time(paraphraser):
     assert next(paraphraser.rewrite_many(endless)).reason_code == "no_words"
 
 
+def test_a_bad_text_is_named_after_the_results_before_it(paraphraser):
+    results = paraphraser.rewrite_many(["7", float("nan")])
+    assert next(results).source == "7"
+    with pytest.raises(InvalidRequest, match="text 2"):
+        next(results)
+
+
+def test_a_number_outlives_the_avoided_phrase_around_it(paraphraser):
+    result = paraphraser.rewrite("Pay within 30 days.", avoid=["within 30 days"], check=False)
+    assert "30" in texts(result)[0]
+
+
 def test_mistakes_raise_before_any_model_is_loaded():
     absent = Paraphraser("./no/such/model")
     with pytest.raises(InvalidRequest, match="n is 99"):

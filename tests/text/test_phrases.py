@@ -22,8 +22,10 @@ def found(text, *avoid, **options):
         ("a cafe\u0301 nearby", "café", ["cafe\u0301"]),
         ("We utilized a utility", "utiliz*", ["utilized"]),
         ("making use of it", "making use o*", ["making use of"]),
+        ("We use Node.js, as in `node.js`", "node.js", ["Node.js"]),
+        ("Ask him/her/them", "her", ["her"]),
         ("Use C++ or C", "c++", ["C++"]),
-        ("See `cheap`, {cheap} or https://a.example/cheap", "cheap", []),
+        ("See `cheap`, --cheap, {cheap} or https://a.example/cheap", "cheap", []),
     ],
 )
 def test_bans_match_whole_words_of_prose(text, avoid, expected):

@@ -12,7 +12,8 @@ LITERALS = [
     "`a b()`", "https://a.example/x?y=1&z=(2)", "www.a.example/b", "jo.e+x@a.example", "{name}",
     "{{ user.name }}", "${HOME}", "%{app}", "%s", "%(count)d", "%1$s", "[first name]", "<br/>",
     "/etc/hosts", "~/.config/app", "C:\\Temp\\a.txt", "src/app/main.py", "setup.cfg", ".env",
-    "max_retries", "close()", "--dry-run", "@maria", "#launch", "n <= 10", "👩‍👩‍👧", "🇳🇴", "👍🏽",
+    "src/app/main", "```\nmake it\n```", "max_retries",
+    "close()", "--dry-run", "@maria", "#launch", "n <= 10", "👩‍👩‍👧", "🇳🇴", "👍🏽",
 ]  # fmt: skip
 
 
@@ -27,6 +28,8 @@ def test_a_literal_is_found_whole(literal):
     [
         "Use it, e.g. at 9 a.m. in the U.S. and/or abroad.",
         "Save 50% off the file(s) - really, 20%discount.",
+        "A cheap/fast/easy fix for him/her/them, as cheap = bad.",
+        "Below <b the cheap plan wins, and above> it loses.",
         "Note: it's a well-known rule...and it works.",
     ],
 )
@@ -56,6 +59,27 @@ def test_kept_phrases_travel_with_their_literals():
     assert masked.restore("X1 X2") == "order {id} 出口"
 
 
+def test_a_kept_word_inside_a_longer_one_is_still_to_be_written():
+    assert list(mask("The tool is useful.", str.isascii, ["use"]).keep) == ["use"]
+
+
+@pytest.mark.parametrize(
+    ("source", "may_swap"),
+    [
+        ("%s has %d files", False),
+        ("{} has {:d} files", False),
+        ("It is <b>bold</b>", False),
+        ("%s met %s", False),
+        ("%1$s has %2$d files", True),
+        ("{who} has {count} files", True),
+    ],
+)
+def test_literals_that_count_by_their_order_cannot_swap(source, may_swap):
+    masked = mask(source, str.isascii)
+    assert masked.keeps_order("X1 and X2")
+    assert masked.keeps_order("X2 and X1") == may_swap
+
+
 def test_a_word_that_touches_a_literal_stays_free():
     masked = mask("It is <b>cheap</b>😀 as {name}.pdf", str.isascii)
     assert masked.text == "It is X1 cheap X2 as X3"
@@ -81,6 +105,8 @@ def test_names_numbers_and_quotations():
     [
         ["Dr. Lee paid $3.50 at 9 a.m. on Monday.", "She left!", "Why?"],
         ["Run `a. B` first.", "See https://a.example/x.Y too."],
+        ["It rained.[1]", "We left.🙂", "Nobody minded."],
+        ["It is known.", f"Many agree.[{', '.join(map(str, range(101, 121)))}]"],
         ["This line is wrapped\nin the middle.", "This is not."],
     ],
 )
@@ -89,7 +115,11 @@ def test_sentences(sentences):
     assert [text[a:b] for a, b in sentence_spans(text)] == sentences
 
 
-@given(st.lists(st.sampled_from(["It ends.", "a", " ", "\n", '"', "1.", "∯", "?!", "(", "Mr."])))
+@given(
+    st.lists(
+        st.sampled_from(["It ends.", "a", " ", "\n", '"', "1.", "∯", "?!", "(", "Mr.", "\x1c"])
+    )
+)
 def test_splitting_loses_nothing(parts):
     text = "".join(parts)
     assert "".join("".join(text[a:b] for a, b in sentence_spans(text)).split()) == "".join(

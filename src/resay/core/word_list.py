@@ -18,7 +18,7 @@ def read_word_list(path: str | PathLike[str]) -> dict[str, str]:
     entries: dict[str, str] = {}
     text = read_text(path, max_bytes=limits.WORD_LIST_BYTES)
     for number, line in enumerate(text.splitlines(), start=1):
-        phrases, _, suggestions = _COMMENT.sub("", line).partition("\t")
+        phrases, _, suggestions = _COMMENT.sub("", line).lstrip().partition("\t")
         for cell in _COMMA.split(_unquote(phrases)):
             phrase = " ".join(_unquote(cell).split())
             if len(phrase) > limits.PHRASE_CHARS:

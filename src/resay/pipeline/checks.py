@@ -9,12 +9,13 @@ from resay.pipeline.task import Task
 from resay.text.literals import literal_spans
 from resay.text.names import names, numbers
 from resay.text.phrases import contains, find_avoided
-from resay.text.words import FUNCTION_WORDS, is_subsequence, plain_words, stems
+from resay.text.words import FUNCTION_WORDS, is_subsequence, plain_words, stem, stems
 
 Fault = tuple[str, str]
 """A reason code, and what went wrong."""
 
-_ARTICLES = frozenset({"a", "an", "the", "that", "please"})
+_ARTICLES = frozenset(stems("a an the that please"))
+_FUNCTION_STEMS = frozenset(map(stem, FUNCTION_WORDS))
 
 
 def broken_promise(task: Task, written: str, restored: str) -> Fault | None:
@@ -25,6 +26,8 @@ def broken_promise(task: Task, written: str, restored: str) -> Fault | None:
         return "constraints_unmet", "lacked a kept phrase"
     if Counter(numbers(written)) != Counter(task.figures) or _has_new_literal(task, written):
         return "meaning_changed", "changed a number, an address or a placeholder"
+    if not task.masked.keeps_order(written):
+        return "meaning_changed", "changed the order of placeholders or tags"
     if not all(contains(written, label) for label in task.labels):
         return "meaning_changed", "changed a name or a quotation"
     return None
@@ -49,9 +52,9 @@ def too_close(task: Task, written: str) -> Fault | None:
 
 
 def unfaithful(task: Task, written: str) -> Fault | None:
-    # Avoiding "shall" or "he" asks for just the change that a rule would refuse.
+    # Avoiding "shall", or keeping a new "must", asks for just the change that a rule would refuse.
     fact = changed_fact(task.text, written)
-    if fact and changed_fact(without(task.text, task.avoided), written):
+    if fact and changed_fact(without(task.text, task.avoided), without(written, task.additions)):
         return "meaning_changed", f"changed {fact}"
     known = set(plain_words(" ".join([task.text, *task.additions])))
     renaming = any(avoided[0].isupper() for avoided in task.avoided)
@@ -72,7 +75,7 @@ def _is_garbled(source: str, rewrite: str) -> bool:
         return len(regex.findall(pattern, " ".join(plain_words(text))))
 
     before, after = (
-        Counter(s for s in stems(t) if s not in FUNCTION_WORDS) for t in (source, rewrite)
+        Counter(s for s in stems(t) if s not in _FUNCTION_STEMS) for t in (source, rewrite)
     )
     return (
         unpaired(rewrite) not in (unpaired(source), (0, 0))

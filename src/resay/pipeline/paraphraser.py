@@ -92,8 +92,13 @@ class Paraphraser:
 
 def _batches(texts: Iterable[str | Request], template: Request) -> Iterator[list[Request]]:
     batch: list[Request] = []
-    for text in texts:
-        batch.append(text if isinstance(text, Request) else replace(template, text=text))
+    for number, text in enumerate(texts, start=1):
+        try:
+            batch.append(text if isinstance(text, Request) else replace(template, text=text))
+        except InvalidRequest as error:
+            if batch:  # The texts before it still get their results.
+                yield batch
+            raise InvalidRequest(f"text {number}: {error}") from None
         if len(batch) == _BATCH_TEXTS or sum(len(r.text) for r in batch) >= _BATCH_CHARS:
             yield batch
             batch = []

@@ -105,7 +105,7 @@ class Task:
         written = (
             Counter(numbers(self.text)) | Counter(numbers("; ".join(self.additions)))
         ).elements()
-        return [n for n in written if n in self.masked.literals or not self._is_avoided(n)]
+        return [n for n in written if n in self.masked.literals or not self._hits(n)]
 
     @cached_property
     def labels(self) -> list[str]:

@@ -10,8 +10,13 @@ EMOJI = (
     r"(?:(?:(?![©®™])\p{Extended_Pictographic}|\p{Regional_Indicator}|[#*\d]\ufe0f?\u20e3)"
     r"[\p{Emoji_Modifier}\ufe0f\u200d\U000e0020-\U000e007f]*)"
 )
+# "he/she/they" is prose, and "src/app/main" a path.
+_ALTERNATIVES = (
+    r"(?!(?:src|lib|bin|app|docs?|tests?|usr|var|etc)/)[a-z]++(?:/[a-z]++)++(?![./-]?\w|/)"
+)
 _KINDS = {
     "blob": r"(?<![!-~])[!-~]{300,}",  # First, which keeps the others' backtracking short.
+    "fence": r"(?s:```.{1,20000}?```)",
     "code": r"(?<![\w`])(?P<ticks>`++).{1,1000}?(?P=ticks)",
     "url": r"\b(?:[a-zA-Z][\w+]{1,15}://|www\.|mailto:)(?:[^\s<>()\"]|\([^\s()]*\))*"
     r"(?:[\w/=#&%~+*-]|\([^\s()]*\))",
@@ -21,9 +26,10 @@ _KINDS = {
     r"|(?<!\w)%\d\b",
     "variable": r"\$[A-Za-z_]\w*|%[A-Z_]+%|(?<![\w:]):[a-z_]{2,}:?",
     "brackets": r"\[\[[^\[\]]+\]\]|\[[^\[\]\n]{1,60}\](?!\()|\[(?=[^\[\]]+\]\()|\]\([^\s()]*\)",
-    "tag": r"</?[A-Za-z|!][^<>\n]*>|&#?\w+;",
+    "tag": r"<(?!(?:[^\s<>=]++ ){4}[^<>=]*+>)/?[A-Za-z|][^<>\n]*>|<![^<>\n]*>|&#?\w+;",
     "rooted_path": r"(?<![\w/])(?:~|\.{1,2})?/[\w.*-]*\w(?:/[\w.*-]*[\w*])*/?"
-    r"|(?<![\w/])(?:[a-z][\w.-]*/){2,}[\w.-]*[\w/]|(?:\b[A-Za-z]:|\\)\\[^\s\"]*[\w\\]",
+    rf"|(?<![\w/])(?!{_ALTERNATIVES})(?:[a-z][\w.-]*/){{2,}}[\w.-]*[\w/]"
+    r"|(?:\b[A-Za-z]:|\\)\\[^\s\"]*[\w\\]",
     "file_or_host": r"(?<![\w./-])(?:[\w.-]+/)*+"
     r"(?:[\w-]*[A-Za-z_][\w-]+(?:\.(?:[a-z_][\w-]*|[A-Z]{3,4}\b))+|[a-z]\.[a-z]{2,4}\b)"
     r"(?:\([^()]*\)|(?:/[\w./?=&%-]*[\w/]))?",
@@ -32,8 +38,8 @@ _KINDS = {
     "identifier": r"\b_*[A-Za-z\d]++(?:_++[A-Za-z\d]++)+_*|\b__\w+__",
     "flag": r"(?<![^\s(\"'])--?[A-Za-z][\w-]*(?:=[\w./-]*\w)?",
     "handle": r"(?<![\w&])[@#][A-Za-z_][\w-]*",
-    "comparison": r"(?<![\w.])[\w.]++(?P<gap> ?)(?!<[A-Za-z][^<>]{0,99}>)"
-    r"(?:[<>=!]=|[<>=≤≥≠])(?P=gap)-?\w+(?:\.\w+)*",
+    "comparison": r"(?<![\w.])(?!\p{L}{3,}+ = \p{L}{3,}\b)[\w.]++(?P<gap> ?)"
+    r"(?!<[A-Za-z][^<>]{0,99}>)(?:[<>=!]=|[<>=≤≥≠])(?P=gap)-?\w+(?:\.\w+)*",
     "emoji": rf"{EMOJI}+|(?<!\S)[:;]-?[()DPp](?!\w)",
 }
 _LITERAL = regex.compile("|".join(f"(?:{pattern})" for pattern in _KINDS.values()))

@@ -8,11 +8,15 @@ import regex
 
 from resay.core.folding import is_word_char
 from resay.text.literals import Span, literal_spans, merge_spans
-from resay.text.phrases import occurrences
+from resay.text.phrases import contains, occurrences
 
 STAND_IN = regex.compile(r"(?<![\p{L}\p{N}])X\d+(?![\p{L}\p{N}])")
 _UNUSUAL = regex.compile(r"[^\sA-Za-z0-9.,;:!?'\"()’…-]+")
 _SUFFIX = regex.compile(r"(?:[.@][a-z]\w*)+|(?:th|st|nd|rd|s|x)\b|")  # {name}.pdf, {n}th
+# Unnumbered placeholders, tags, and the two halves of a link.
+_ORDERED = regex.compile(
+    r"^%(?!\(|\d+\$|\d\b|\{|[A-Z_]+%)|^\{(?::[^{}]*)?\}|</?[A-Za-z]|^\[$|^\]\("
+)
 
 CanSpell = Callable[[str], bool]
 
@@ -41,6 +45,15 @@ class Masked:
         rewrite = STAND_IN.sub(lambda match: self.literals.get(match[0], match[0]), rewrite)
         return rewrite.replace("\0", "")
 
+    def keeps_order(self, rewrite: str) -> bool:
+        """Whether the literals that mean something only by their order still have it."""
+        ordered = [name for name, literal in self.literals.items() if _ORDERED.search(literal)]
+        before, after = (
+            [name for name in STAND_IN.findall(text) if name in ordered and name in self.text]
+            for text in (self.text, rewrite)
+        )
+        return before == after
+
     def _typeset(self, text: str) -> str:
         if "’" in self.source and "'" not in self.source:
             text = regex.sub(r"(?<=\w)'", "’", text)
@@ -68,7 +81,7 @@ def mask(
     text = _replace(source, spans, stand_ins[: len(spans)])
     written = {_plain(phrase): phrase for phrase in plain_keep}
     # A phrase may have vanished into a stand-in that grew around another phrase.
-    written = {w: p for w, p in written.items() if occurrences(text, w) or p not in source}
+    written = {w: p for w, p in written.items() if contains(text, w) or not contains(source, p)}
     written.update(zip(stand_ins[len(spans) :], absent, strict=True))
     joined = {
         (name, side)
@@ -94,7 +107,8 @@ def mask_pair(source: str, target: str, can_spell: CanSpell) -> tuple[str, str] 
 
 
 def _opaque_spans(text: str, can_spell: CanSpell, exposed: Sequence[Span] = ()) -> list[Span]:
-    spans = [(start, _SUFFIX.match(text, end).end()) for start, end in literal_spans(text)]  # type: ignore[union-attr]
+    literals = (span for span in literal_spans(text) if span not in exposed)
+    spans = [(start, _SUFFIX.match(text, end).end()) for start, end in literals]  # type: ignore[union-attr]
     spans += [match.span() for match in STAND_IN.finditer(text)]
     for match in _UNUSUAL.finditer(text):
         is_exposed = any(a <= match.start() and match.end() <= b for a, b in exposed)

@@ -48,7 +48,10 @@ def find_avoided(
     if not avoid:
         return []
     by_first_word = _index(tuple(avoid), forms)
-    folded, origins = _fold_with_origins(blank_out(text, literal_spans(text)))
+    # A literal is exempt, unless the list names just that literal: Node.js.
+    named = expand_avoided(tuple(avoid), forms)
+    exempt = [(a, b) for a, b in literal_spans(text) if text[a:b].casefold() not in named]
+    folded, origins = _fold_with_origins(blank_out(text, exempt))
     kept = [span for phrase in keep for span in occurrences(text, phrase)]
     hits = []
     for start in range(len(folded)):

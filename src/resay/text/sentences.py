@@ -17,15 +17,19 @@ _AFTER_ABBREVIATION = regex.compile(
     r"(?<=\b(?:approx|incl|excl|esp|dept|est|min|max|ca|cf)\.\s+)[\p{Ll}\d]"
     r"|(?<=\d ?[ap]\.m\.\s+)(?:\w+day\b|[A-Z]{2,4}\b)"
 )
+_CITATION = regex.compile(r"\[[\d,\s–-]++\]?")  # pysbd takes exponential time over a long one.
+_AFTER_THE_STOP = regex.compile(r"(?<=[.!?])\0++(?=\s)")  # As in "It rained.[1] We left."
 _WINDOW = 2_000  # pysbd's time grows with the square of the length.
 
 
 def sentence_spans(text: str) -> list[Span]:
     """Spans that hold, in order, every character of the text but the space between them."""
-    plain = blank_out(text, literal_spans(text), "X")
+    plain = blank_out(text, literal_spans(text), "\0")
+    plain = _CITATION.sub(lambda match: "\0" * len(match[0]), plain)
+    plain = _AFTER_THE_STOP.sub(lambda match: " " * len(match[0]), plain).replace("\0", "X")
     plain = _WRAP_BEFORE_NAME.sub(" ", plain)
     blocks = [0, *(match.end() for match in _BREAK.finditer(plain)), len(text)]
-    plain = regex.sub(r"\s", " ", plain)
+    plain = regex.sub(r"[\s\x1c-\x1f]", " ", plain)
     cuts = [0]
     for end in blocks[1:]:
         cuts += [*_cuts(plain, cuts[-1], end), end]
