@@ -8,7 +8,7 @@ from resay.backends.general import load_general
 from resay.backends.loading import load_model
 from resay.core.errors import InvalidRequest, ModelError
 from resay.core.step_model import Source
-from resay.models.int8 import Int8Linear, int8_works, quantize, spread
+from resay.models.int8 import Int8Linear, int8_works, quantize, spread, with_exact_inputs
 from resay.pipeline.entailment import Entailment
 from resay.search.beam import Settings
 from resay.search.decoding import Job, search
@@ -84,6 +84,16 @@ def test_int8_stays_close_and_survives_a_damaged_cache(monkeypatch, tmp_path):
     for file in sorted(tmp_path.glob("*/*.safetensors"))[::2]:
         file.write_bytes(b"cut short")
     assert torch.equal(copying(load_model(T5, "cpu")), first)
+
+
+@needs_int8
+def test_a_loud_input_does_not_magnify_the_rounding_of_its_weights():
+    torch.manual_seed(0)
+    weight, x, loud = torch.randn(500, 64), torch.randn(3, 64), torch.tensor([5])
+    x[:, loud] = 200
+    layer, exact = Int8Linear(*quantize(weight)), x @ weight.T
+    assert (layer(x) - exact).abs().max() > 2
+    assert (with_exact_inputs(layer, loud, weight[:, loud], x) - exact).abs().max() < 0.4
 
 
 @needs_int8

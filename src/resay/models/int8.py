@@ -10,6 +10,7 @@ from torch.nn import functional
 Linear = Callable[[Tensor], Tensor]
 """[rows, inputs] to [rows, outputs], float32 on both sides."""
 
+LOUD_INPUTS = 16
 _ZERO = 128  # oneDNN's fast kernels want unsigned activations.
 _ZERO_AND_A_HALF = torch.tensor(_ZERO + 0.5)  # The cast truncates; the half makes it round.
 _HADAMARD = reduce(torch.kron, [torch.tensor([[1.0, 1.0], [1.0, -1.0]])] * 4) / 4
@@ -57,6 +58,15 @@ class Int8Linear:
             levels, 1.0, _ZERO, *weights, None, 1.0, 0, torch.float32, "none", [], ""
         )
         return product
+
+
+def with_exact_inputs(rest: Linear, inputs: Tensor, columns: Tensor, x: Tensor) -> Tensor:
+    """A layer whose weights for these few inputs, `columns`, stay in float32.
+
+    Some inputs of T5's output layer are 100 times the others. They would magnify the rounding of
+    their weights into errors of several nats, enough to choose a wrong word (Dettmers et al. 2022).
+    """
+    return torch.addmm(rest(x.index_fill(1, inputs, 0)), x[:, inputs], columns.T)
 
 
 def float_linear(weight: Tensor) -> Linear:

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn.functional import gelu, rms_norm, scaled_dot_product_attention
 
+from resay.models.int8 import LOUD_INPUTS, Linear, with_exact_inputs
 from resay.models.packing import Packing
 from resay.models.t5_cache import TreeCache
 from resay.models.weights import Weights
@@ -77,15 +79,19 @@ class _Stack:
         return first + torch.where(distance < near, distance, far)
 
 
+def _output_layer(weights: Weights, final_norm: Tensor) -> Linear:
+    name = "lm_head.weight" if weights.has("lm_head.weight") else "shared.weight"
+    rest, loud = weights.linear(name, spiky=True), final_norm.abs().topk(LOUD_INPUTS).indices
+    return partial(with_exact_inputs, rest, loud, weights.table(name)[:, loud].float())
+
+
 class T5:
     def __init__(self, weights: Weights, config: Mapping[str, Any]) -> None:
         self._heads, self._epsilon = config["num_heads"], config.get("layer_norm_epsilon", 1e-6)
         self._embeddings = weights.table("shared.weight")
         self._encoder = _Stack(weights, config, "encoder")
         self._decoder = _Stack(weights, config, "decoder")
-        self._output = weights.linear(
-            "lm_head.weight" if weights.has("lm_head.weight") else "shared.weight", spiky=True
-        )
+        self._output = _output_layer(weights, self._decoder.final_norm)
         if config.get("scale_decoder_outputs", config.get("tie_word_embeddings", True)):
             self._decoder.final_norm = self._decoder.final_norm * config["d_model"] ** -0.5
 

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from resay.models.int8 import Int8Linear, quantize, spread
+from resay.models.int8 import LOUD_INPUTS, Int8Linear, quantize, spread, with_exact_inputs
 
 
 class _Product:
@@ -45,8 +45,20 @@ class FrozenInt8(nn.Module):
         return y if self.bias is None else y + self.bias
 
 
+class _FrozenOutput(FrozenInt8):
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__(linear)
+        self._exact = linear.weight.detach()
+
+    def forward(self, x: Tensor) -> Tensor:
+        rows = x.flatten(0, -2)
+        loud = rows.detach().abs().mean(dim=0).topk(LOUD_INPUTS).indices
+        y = with_exact_inputs(super().forward, loud, self._exact[:, loud], rows)
+        return y.view(*x.shape[:-1], -1)
+
+
 def quantize_frozen(model: nn.Module) -> None:
     for module in list(model.modules()):
         for name, child in module.named_children():
             if isinstance(child, nn.Linear) and not child.weight.requires_grad:
-                setattr(module, name, FrozenInt8(child))
+                setattr(module, name, (_FrozenOutput if name == "lm_head" else FrozenInt8)(child))
