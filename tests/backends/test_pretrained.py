@@ -45,7 +45,7 @@ def test_each_kind_of_model_meets_the_contract(name):
 
 @pytest.mark.parametrize("name", [T5, "google-t5/t5-small"])
 def test_the_tuned_path_equals_the_general_one(name):
-    texts = [*TEXTS, "far apart " * 80]  # Past the last bucket of relative positions.
+    texts = [*TEXTS, "far apart " * 80 + "now"]  # Past the last bucket of relative positions.
     assert_same(copying(load_model(name, "cpu"), texts), copying(general(name), texts))
 
 

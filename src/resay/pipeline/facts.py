@@ -23,11 +23,12 @@ _HIDDEN_NEGATION = regex.compile(
     r"(?:un(?!der|i[ovqtf])|non|dis|in|im|il|ir)\w{4,}|\w{3,}less|lack\w*|fail\w*|miss\w*|without"
     r"|avoid\w*|refrain\w*|prevent\w*|stop\w*|prohibit\w*|forbid\w*|ban(?:ned)?|den(?:y|ie[sd])"
     r"|refus\w+|exclud\w+|ignor\w+|absen\w+|only|unless|until|free|hardly|rarely|seldom|yet|out"
-    r"|wrong|doubt|rather|instead|nor|outside|otherwise|remember|forget"
+    r"|wrong|doubt|rather|instead|nor|outside|otherwise|remember|forget|exempt|closed|still|too"
+    r"|little|off|except|skip\w*|omit\w*"
 )
 _NOT_A_NEGATION = regex.compile(
-    r"\b(?:no|not) (?:more|less|fewer|later|earlier|sooner) than\b|\bor not\b|\bno matter\b"
-    r"|\bnot (?:only|just)\b"
+    r"\b(?:no|not) (?:more|less|fewer|later|earlier|sooner|longer) than\b|\bor not\b"
+    r"|\bno matter\b|\bnot exceed|\bnot (?:only|just)\b"
 )
 _NUMBER_WORDS = word_set(
     """zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
@@ -44,7 +45,7 @@ _UNITS = frozenset(
         ),
     )
 )
-_AMOUNT = rf"(?= (?:\d|x\d|(?:one|{'|'.join(sorted(_NUMBER_WORDS))})\b))"
+_AMOUNT = rf"(?= (?:\d|x\d|(?:an? )?(?:one|quarter|{'|'.join(sorted(_NUMBER_WORDS))})\b))"
 
 
 def _classes(**patterns: str) -> regex.Pattern[str]:
@@ -54,7 +55,7 @@ def _classes(**patterns: str) -> regex.Pattern[str]:
 _BOUNDS = _classes(
     at_least=r"at least|(?:no|not) (?:less|fewer|earlier|sooner) than|minimum"
     r"|(?:or|and) (?:more|older|higher|above|greater|longer|newer)|or (?:over|later)",
-    at_most=r"at (?:the )?most|(?:no|not) (?:more|longer) than|not exceed|maximum|or (?:less|fewer"
+    at_most=r"at (?:the )?most|(?:no|not) (?:more|longer) than|not exceed\w*|maximum|or (?:less|fewer"
     rf"|younger|lower|below|under|shorter)|(?:up to|within|as (?:many|much|long) as){_AMOUNT}",
     above=rf"(?:more|greater|longer|larger|higher|older|bigger) than{_AMOUNT}|exceed\w*"
     rf"|(?:over|above|beyond|in excess of){_AMOUNT}",
@@ -65,15 +66,21 @@ _BOUNDS = _classes(
 _MODALS = _classes(
     conditional=r"should (?:you|we|they|he|she|it|i)(?= \w+ .*\b(?:please|you|we|will)\b)",
     must=r"must|shall|need\w*|(?:have|has|had|got) to|gotta|requir\w+|mandatory|compulsory|oblig\w+"
-    r"|necessary|essential|(?:make|be) sure|ensure",
+    r"|necessary|essential|(?:make|be) sure|ensure|duty to|(?:is|are) due(?! to\b)",
     should=r"should|ought|recommend\w*|advis\w+|suggest\w*|supposed to|had better|encourag\w+",
     may=r"may|might|can|could|able|unable|allow\w*|permit\w*|possib\w+|perhaps|maybe|lets?"
     r"|optional\w*|(?:free|welcome) to|enabl\w+|capable|way",
+)
+_RESTRICTIONS = word_set("only unless until except")
+_ALSO_RESTRICT = NEGATIONS | word_set(
+    """just solely alone merely exclusively limited restricted reserved must required need needs
+    but apart aside besides other excluding till before through once pending without"""
 )
 _HEDGE = regex.compile(r"\b(?:may|might|perhaps|maybe|possibly|probably|likely)\b")
 _PEOPLE = _classes(
     speaker="i|me|my|mine|myself",
     group="we|us|our|ours|ourselves",
+    listener="you|your|yours|yourself",
     man="he|him|his|himself",
     woman="she|her|hers|herself",
 )
@@ -83,6 +90,8 @@ _OPPOSITES = [
         ("before|prior|earlier|until|ahead", "after|following|later|afterwards?|once"),
         ("all|every|each|always|any", "some|sometimes|most|many|several|often|usually"),
         ("and|both|plus|as well|along with", "or|either"),
+        ("earliest|first|oldest", "latest|last|newest"),
+        ("if|provided|providing|as long as", "unless|until|except"),
         ("more|higher|increas\\w+|rais\\w+", "less|fewer|lower|decreas\\w+|reduc\\w+"),
     ]
 ]
@@ -136,6 +145,14 @@ def _obligation_differs(before: Words, after: Words) -> bool:
     return "must" in has - had and "must" in after and "only" not in before
 
 
+def _restriction_differs(before: Words, after: Words) -> bool:
+    """Whether "only" or "unless" came or went, with nothing of the kind on the other side."""
+    return any(
+        not _RESTRICTIONS.isdisjoint(one) and (_RESTRICTIONS | _ALSO_RESTRICT).isdisjoint(other)
+        for one, other in ((before, after), (after, before))
+    )
+
+
 def _quantity_differs(before: Words, after: Words) -> bool:
     def units(sentence: Words) -> set[str]:
         counted = (i for i, w in enumerate(sentence) if w in _NUMBER_WORDS or w[0].isdigit())
@@ -152,7 +169,7 @@ def _turned_to_opposite(before: Words, after: Words) -> bool:
 
 def _people_differ(before: Words, after: Words) -> bool:
     had, has = _found(_PEOPLE, before), _found(_PEOPLE, after)
-    return bool(had - has - {"speaker", "group"} or (has - had and had - has))
+    return bool((had - has) & {"man", "woman"} or (has - had and had - has))
 
 
 def _number_flipped(before: Words, after: Words, source_nouns: frozenset[str]) -> bool:
@@ -200,6 +217,7 @@ _RULES: dict[str, Callable[[Words, Words], bool]] = {
     "an obligation": _obligation_differs,
     "a quantity": _quantity_differs,
     "a word to its opposite": _turned_to_opposite,
+    "a restriction": _restriction_differs,
     "who is meant": _people_differ,
     "who does what": _roles_swapped,
 }
