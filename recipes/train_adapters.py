@@ -18,7 +18,7 @@ from adapter_pairs import first_stage, second_stage, write
 from resay.backends.shipped import CRITIC, MODELS
 from resay.models.folder import ADAPTER_CONFIG, ADAPTER_WEIGHTS, CONFIG
 
-SECOND_STAGE = ["learning_rate=5e-4", "warmup_steps=10"]
+SECOND_STAGE = ["learning_rate=6e-4", "warmup_steps=10"]
 
 
 def train(model: str, stage: str, out: Path, *settings: str) -> str:

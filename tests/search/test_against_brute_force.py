@@ -98,7 +98,10 @@ def test_samples_follow_the_allowed_tokens_probabilities():
 
 def test_a_toll_changes_the_order_but_not_the_probabilities():
     model = preferring([" a", " b", " c"], [" a", " b"], [" a", " c"])
-    free, tolled = search(model, [job("x", beam=2), replace(job("x", beam=2), tolls={(2, 3): 3.0})])
+    plain = job("x", beam=2)
+    free, tolled = search(
+        model, [plain, replace(plain, toll=lambda tokens: 3 * (tokens == (2, 3)))]
+    )
     assert [output.text for output in free] == ["a b", "a c"]
     assert [output.text for output in tolled] == ["a c", "a b"]
     assert tolled[1].log_prob == pytest.approx(free[0].log_prob)

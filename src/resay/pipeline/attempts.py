@@ -1,21 +1,19 @@
 """The searches tried for a sentence, in order, until it has enough good rewrites."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from resay.core.folding import fold
-from resay.core.step_model import Source, StepModel, Vocabulary
-from resay.pipeline.facts import NEGATIONS
+from resay.core.step_model import Source, StepModel
 from resay.pipeline.task import Task
+from resay.pipeline.tolls import Tolls
 from resay.search.bans import compile_bans, compile_list
 from resay.search.beam import PRUNE, Settings, room_for
 from resay.search.constraints import Constraints
 from resay.search.decoding import Job
-from resay.search.hypothesis import Tolls
 from resay.text.inflection import phrase_forms, word_forms
 from resay.text.lexicon import Lexicon, english, zipf
-from resay.text.terms import nouns
-from resay.text.words import plain_words, words
+from resay.text.words import words
 
 _DIVERSITY = 2.0
 _TEMPERATURE = 0.8
@@ -27,8 +25,7 @@ class Attempt:
     tag: str
     automatic_bans: tuple[int, int | None] | None = None
     """Which of the words chosen for `--change` to ban, as the ends of a slice."""
-    toll: float = 0.0
-    """What each word costs that follows the same word as in the source."""
+    tolls: Tolls = field(default_factory=Tolls)
     style_bans: bool = True
     force_literals: bool = False
     wide: bool = False
@@ -38,13 +35,13 @@ class Attempt:
 
 
 _REWORDING = {
-    "low": [Attempt("low", toll=0.5), Attempt("medium", toll=0.5, unless=0.6)],
+    "low": [Attempt("low", tolls=Tolls(0.5)), Attempt("medium", tolls=Tolls(0.5), unless=0.6)],
     "medium": [
-        Attempt("medium", toll=1.0),
-        Attempt("high", toll=0.6, unless=0.8),
-        Attempt("medium", toll=1.8, unless=0.6),
+        Attempt("medium", tolls=Tolls(1.0)),
+        Attempt("high", tolls=Tolls(0.6), unless=0.8),
+        Attempt("medium", tolls=Tolls(1.8), unless=0.6),
     ],
-    "high": [Attempt("high", toll=1.0), Attempt("high", toll=2.0, unless=0.6)],
+    "high": [Attempt("high", tolls=Tolls(1.0)), Attempt("high", tolls=Tolls(2.0), unless=0.6)],
 }
 _STYLE_TOLLS = {"simple": 0.6, "formal": 0.6, "casual": 0.6}
 
@@ -62,7 +59,7 @@ def _attempts(task: Task, model: StepModel) -> Iterator[Attempt]:
     if tag in model.tags and wishes and not style:  # It rewords when told to, and bans can wait.
         yield from _REWORDING[change]
     elif tag in model.tags and change != "none" and not task.must_change:
-        yield Attempt(tag, toll=_STYLE_TOLLS.get(tag, 0.0))
+        yield Attempt(tag, tolls=Tolls(_STYLE_TOLLS.get(tag, 0.0)))
         yield Attempt(tag)
     elif tag in model.tags or not wishes:
         yield Attempt(tag)
@@ -99,26 +96,8 @@ def job_for(task: Task, attempt: Attempt, model: StepModel, seed: int) -> Job:
         keep = list(dict.fromkeys([*keep, *task.figures, *task.labels]))
     constraints = Constraints(bans, keep, english(), _own_words(task))
     settings = _settings(task, attempt, room_for(model.vocabulary, task.text, *task.additions))
-    tolls = _tolls(task, model.vocabulary, attempt.toll)
-    return Job(Source(task.text, attempt.tag, seed), constraints, settings, tolls)
-
-
-def _tolls(task: Task, vocabulary: Vocabulary, toll: float) -> Tolls:
-    """A soft ban on copying, which lets the model reword where that costs it least.
-
-    Beam search favours the source's own words, since each is likelier than any one of its many
-    alternatives. Words that must stay are free, and so is finishing a word.
-    """
-    held = " ".join([*task.masked.keep, *task.labels, *task.figures])
-    free = nouns(task.text) | set(plain_words(held)) | NEGATIONS | {"a", "an", "the"}
-    tokens = vocabulary.encode(task.text)
-    tolls: dict[tuple[int, ...], float] = {}
-    for place in range(1, len(tokens)):
-        begins_word = (vocabulary.pieces[tokens[place]] or b"").startswith(b" ")
-        word = plain_words(vocabulary.text(tokens[place : place + 8]))[:1]
-        if toll and begins_word and free.isdisjoint(word):
-            tolls[tokens[place - 1], tokens[place]] = toll
-    return tolls
+    toll = attempt.tolls.on(task, model.vocabulary)
+    return Job(Source(task.text, attempt.tag, seed), constraints, settings, toll)
 
 
 def _own_words(task: Task) -> Lexicon:

@@ -55,8 +55,9 @@ def _classes(**patterns: str) -> regex.Pattern[str]:
 _BOUNDS = _classes(
     at_least=r"at least|(?:no|not) (?:less|fewer|earlier|sooner) than|minimum"
     r"|(?:or|and) (?:more|older|higher|above|greater|longer|newer)|or (?:over|later)",
-    at_most=r"at (?:the )?most|(?:no|not) (?:more|longer) than|not exceed\w*|maximum|or (?:less|fewer"
-    rf"|younger|lower|below|under|shorter)|(?:up to|within|as (?:many|much|long) as){_AMOUNT}",
+    at_most=r"at (?:the )?most|(?:no|not) (?:more|longer) than|not exceed\w*|maximum"
+    r"|or (?:less|fewer|younger|lower|below|under|shorter)"
+    rf"|(?:up to|within|as (?:many|much|long) as){_AMOUNT}",
     above=rf"(?:more|greater|longer|larger|higher|older|bigger) than{_AMOUNT}|exceed\w*"
     rf"|(?:over|above|beyond|in excess of){_AMOUNT}",
     below=rf"(?:less|fewer|shorter|smaller|lower|younger) than{_AMOUNT}|(?:under|below){_AMOUNT}",

@@ -37,7 +37,7 @@ class Rewriter:
             jobs = []
             for task, attempt in due.items():
                 wishes = tuple(wishes_of(task, attempt))
-                if (key := (task, (attempt.tag, attempt.toll, attempt.wide, wishes))) not in tried:
+                if (key := (task, (attempt.tag, attempt.tolls, attempt.wide, wishes))) not in tried:
                     tried.add(key)
                     jobs += [(task, job) for job in self._jobs(task, attempt, turn)]
             drafts: dict[Task, list[Draft]] = {task: [] for task in due}

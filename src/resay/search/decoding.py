@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ import torch
 from resay.core.step_model import Source, StepModel, Vocabulary
 from resay.search.beam import Beam, Settings
 from resay.search.constraints import Constraints
-from resay.search.hypothesis import Extender, Tolls
+from resay.search.hypothesis import Extender, Toll
 from resay.search.rows import split_rows
 
 _BATCH_ROWS = 128
@@ -24,7 +23,7 @@ class Job:
     source: Source
     constraints: Constraints = field(default_factory=Constraints)
     settings: Settings = field(default_factory=Settings)
-    tolls: Tolls = field(default_factory=dict)
+    toll: Toll = lambda _: 0.0
 
 
 class Output(NamedTuple):
@@ -79,7 +78,7 @@ def _search_batch(model: StepModel, jobs: Sequence[Job]) -> list[list[Output]]:
         for job, job_beams in zip(jobs, groups, strict=True):
             chosen: Counter[int] = Counter()
             extender = Extender(
-                vocabulary, job.constraints, job.tolls, chosen, job.settings.diversity
+                vocabulary, job.constraints, job.toll, chosen, job.settings.diversity
             )
             for beam in job_beams:
                 if beam.live:
@@ -99,7 +98,7 @@ def _outputs(vocabulary: Vocabulary, job: Job, beams: Sequence[Beam]) -> list[Ou
         Output(
             vocabulary.text(done.tokens[:-1] if done.ended else done.tokens),
             done.tokens,
-            done.log_prob + sum(job.tolls.get(pair, 0.0) for pair in pairwise(done.tokens)),
+            done.log_prob + sum(job.toll(done.tokens[: i + 1]) for i in range(len(done.tokens))),
             beam.score(done),
             done.ended,
         )

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
@@ -17,8 +17,8 @@ from resay.search.rows import Choice
 _AT_BAN_HANDICAP = 8.0
 
 
-Tolls = Mapping[tuple[int, ...], float]
-"""What it costs, in log-probability, to write the second token of a pair after the first."""
+Toll = Callable[[tuple[int, ...]], float]
+"""What it costs, in log-probability, to write the last of these tokens. Never below zero."""
 
 
 class Hypothesis(NamedTuple):
@@ -37,7 +37,7 @@ class Hypothesis(NamedTuple):
 class Extender:
     vocabulary: Vocabulary
     constraints: Constraints
-    tolls: Tolls
+    toll: Toll
     penalties: Counter[int] = field(default_factory=Counter)
     """How many earlier groups chose each token at this step."""
     diversity: float = 0.0
@@ -45,7 +45,7 @@ class Extender:
     def extend(self, parent: Hypothesis, choice: Choice) -> Hypothesis | None:
         rank, log_prob, token = choice
         tokens = (*parent.tokens, token)
-        so_far = parent.log_prob - self.tolls.get(tokens[-2:], 0.0)
+        so_far = parent.log_prob - self.toll(tokens)
         rank += so_far - self.diversity * self.penalties[token]
         state: State | None = None
         if ended := token in self.vocabulary.ends:
