@@ -1,4 +1,4 @@
-"""The rewrites of data/labelled: written by `best` after its first stage, and model-labelled."""
+"""The rewrites of data/labelled: written by `best` part-way through training, and model-labelled."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -19,15 +19,16 @@ class Labelled(NamedTuple):
         return self.label in ("accepted", "close")
 
 
-def read_labelled(split: str) -> list[Labelled]:
-    return [Labelled(*row[:3], row[3].split()) for row in _rows(split)]
+def read_labelled(split: str, stage: str = "first") -> list[Labelled]:
+    """`stage` is the last one that `best` had been through when it wrote them."""
+    return [Labelled(*row[:3], row[3].split()) for row in _rows(stage, split)]
 
 
-def read_revised() -> list[tuple[str, str]]:
+def read_revised(stage: str = "first") -> list[tuple[str, str]]:
     """Each training source, with its most promising rewrite mended by the labelling model."""
-    return [(source, rewrite) for source, rewrite in _rows("revised")]
+    return [(source, rewrite) for source, rewrite in _rows(stage, "revised")]
 
 
-def _rows(name: str) -> list[list[str]]:
-    lines = (LABELLED / f"{name}.tsv").read_text(encoding="utf-8").splitlines()
+def _rows(stage: str, name: str) -> list[list[str]]:
+    lines = (LABELLED / stage / f"{name}.tsv").read_text(encoding="utf-8").splitlines()
     return [line.split("\t") for line in lines[1:]]

@@ -15,13 +15,15 @@ from resay.backends.checkpoint import Checkpoint
 from resay.backends.hardware import has_int8
 from resay.models.critic import criticise, marks
 from resay.models.deberta import DebertaClassifier
-from resay.models.folder import write_tensors
+from resay.models.folder import read_tensors, write_tensors
 from resay.models.int8 import Linear
 from resay.pipeline.entailment import MODEL, read_tokenizer
 from resay.training.frozen_int8 import FrozenInt8
 
 RANK = 8
 FROZEN_LAYERS = 2
+STAGES = {"first": (2, 1e-3), "second": (1, 7e-4)}
+"""Epochs and learning rate, on the rewrites that `best` wrote after that stage."""
 CPU = torch.device("cpu")
 
 
@@ -119,19 +121,22 @@ def batches(pairs: list, size: int, epochs: int) -> list[list]:
     return found
 
 
-def examples() -> list[Labelled]:
+def examples(stage: str) -> list[Labelled]:
     """A mended rewrite differs from a refused one in little but the fault, which points at it."""
-    mended = [Labelled(*pair, "accepted", []) for pair in read_revised()]
-    return list({row[:2]: row for row in [*mended, *read_labelled("train")]}.values())
+    mended = [Labelled(*pair, "accepted", []) for pair in read_revised(stage)]
+    return list({row[:2]: row for row in [*mended, *read_labelled("train", stage)]}.values())
 
 
-def train(rows: list[Labelled], out: Path, epochs: int = 2, rate: float = 1e-3) -> None:
+def train(stage: str, out: Path, init: Path | None = None) -> None:
+    rows, (epochs, rate) = examples(stage), STAGES[stage]
     torch.manual_seed(0)
     path = hub.fetch(MODEL)
     config, tokenizer = hub.read_json(path / "config.json"), read_tokenizer(path)
     weights, head = Trainable(path), new_head(config)
     DebertaClassifier(weights, config)  # This makes the factors.
     trained = weights.factors | head
+    for name, value in (read_tensors(init)[0] if init else {}).items():
+        trained[name].data.copy_(value)
     steps = batches([(row, tokenizer.encode(row.source, row.rewrite)) for row in rows], 24, epochs)
     optimizer = torch.optim.AdamW(trained.values(), weight_decay=0, fused=True)
     losses = []
@@ -152,4 +157,7 @@ def train(rows: list[Labelled], out: Path, epochs: int = 2, rate: float = 1e-3) 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, required=True)
-    train(examples(), parser.parse_args().out)
+    parser.add_argument("--stage", choices=list(STAGES), default="first")
+    parser.add_argument("--init", type=Path, help="the critic of the stage before")
+    args = parser.parse_args()
+    train(args.stage, args.out, args.init)
