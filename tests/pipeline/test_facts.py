@@ -25,6 +25,8 @@ from resay.pipeline.facts import changed_fact
         ("Fly from Lima to Quito.", "Fly from Quito to Lima.", "who does what"),
         ("The tenant pays the owner.", "The owner pays the tenant.", "who does what"),
         ("Check the file today.", "Check the files today.", "singular or plural"),
+        ("It lies in southeastern Peru.", "It lies in southern Peru.", "a direction"),
+        ("Which train goes to Lima?", "Does the train go to Lima?", "what is asked"),
         ("Is the shop open?", "The shop is open.", "whether it is a question"),
     ],
 )
@@ -44,6 +46,8 @@ def test_a_harmful_change_is_named(source, rewrite, fact):
         ("Roughly a third left.", "About a third left."),
         ("The fee is due today.", "The fee must be paid today."),
         ("You can't vote unless you join.", "You can not vote without joining."),
+        ("It lies to the north-east.", "It is in the northeastern part."),
+        ("How do I pay?", "What is the way for me to pay?"),
         ("how do i pay", "how can i pay?"),
     ],
 )

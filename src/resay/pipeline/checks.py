@@ -1,6 +1,7 @@
 """Why an output cannot be used, as far as can be told without a model."""
 
 from collections import Counter
+from itertools import pairwise
 
 import regex
 
@@ -74,6 +75,9 @@ def _is_garbled(source: str, rewrite: str) -> bool:
         pattern = r"\b(\w+(?: \w+){0,2})(?: and| or)? \1\b"
         return len(regex.findall(pattern, " ".join(plain_words(text))))
 
+    def phrases(text: str) -> Counter[tuple[str, str]]:
+        return Counter(p for p in pairwise(plain_words(text)) if not FUNCTION_WORDS.issuperset(p))
+
     before, after = (
         Counter(s for s in stems(t) if s not in _FUNCTION_STEMS) for t in (source, rewrite)
     )
@@ -81,4 +85,5 @@ def _is_garbled(source: str, rewrite: str) -> bool:
         unpaired(rewrite) not in (unpaired(source), (0, 0))
         or stutters(rewrite) > stutters(source)
         or any(count > before[word] + 2 for word, count in after.items())
+        or any(phrases(rewrite)[phrase] > 1 for phrase in phrases(rewrite) - phrases(source))
     )

@@ -72,6 +72,8 @@ _MODALS = _classes(
     may=r"may|might|can|could|able|unable|allow\w*|permit\w*|possib\w+|perhaps|maybe|lets?"
     r"|optional\w*|(?:free|welcome) to|enabl\w+|capable|way",
 )
+_ASKING = word_set("what who whom whose which how why where when")
+_COMPASS = regex.compile(r"\b(?:(?:north|south)(?: ?(?:east|west))?|east|west)")
 _RESTRICTIONS = word_set("only unless until except")
 _ALSO_RESTRICT = NEGATIONS | word_set(
     """just solely alone merely exclusively limited restricted reserved must required need needs
@@ -103,6 +105,8 @@ def changed_fact(source: str, rewrite: str) -> str | None:
     if ("?" in rewrite) != ("?" in source) and regex.search(r"[.!?]\W*$", source):
         return "whether it is a question"
     before, after = plain_words(source), plain_words(rewrite)
+    if "?" in source and before[:1] and before[0] in _ASKING and _ASKING.isdisjoint(after):
+        return "what is asked"
     if _number_flipped(before, after, nouns(source)):
         return "singular or plural"
     return next((name for name, differs in _RULES.items() if differs(before, after)), None)
@@ -152,6 +156,10 @@ def _restriction_differs(before: Words, after: Words) -> bool:
         not _RESTRICTIONS.isdisjoint(one) and (_RESTRICTIONS | _ALSO_RESTRICT).isdisjoint(other)
         for one, other in ((before, after), (after, before))
     )
+
+
+def _directions(sentence: Words) -> set[str]:
+    return {found.replace(" ", "") for found in _COMPASS.findall(" ".join(sentence))}
 
 
 def _quantity_differs(before: Words, after: Words) -> bool:
@@ -217,6 +225,7 @@ _RULES: dict[str, Callable[[Words, Words], bool]] = {
     "a limit": lambda before, after: _found(_BOUNDS, before) != _found(_BOUNDS, after),
     "an obligation": _obligation_differs,
     "a quantity": _quantity_differs,
+    "a direction": lambda before, after: _directions(before) != _directions(after),
     "a word to its opposite": _turned_to_opposite,
     "a restriction": _restriction_differs,
     "who is meant": _people_differ,

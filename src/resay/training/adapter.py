@@ -47,13 +47,13 @@ class AdapterObjective:
         self._settings, self._device = settings, device
         self.origin = settings.init or settings.base
         self._dtype = compute_dtype(settings, device)
-        base, self._tokenizer = lora.load_base(settings.base, self._dtype)
+        base, self.tokenizer = lora.load_base(settings.base, self._dtype)
         config = base.config
-        self._can_spell = read_vocabulary(
-            self._tokenizer,
+        self.can_spell = read_vocabulary(
+            self.tokenizer,
             config.vocab_size,
             config.decoder_start_token_id,
-            frozenset({self._tokenizer.eos_token_id}),
+            frozenset({self.tokenizer.eos_token_id}),
         ).can_spell
         self.pairs, self._tags = self._encode(train, "training")
         dev_pairs, _ = self._encode(dev, "dev")
@@ -74,10 +74,10 @@ class AdapterObjective:
     def _encode(self, examples: Sequence[Example], name: str) -> tuple[list[Pair], set[str]]:
         pairs, tags = [], set()
         for tag, source, target in self._masked(examples):
-            inputs = self._tokenizer(PROMPT.format(tag=tag, text=source)).input_ids
-            labels = self._tokenizer(text_target=target).input_ids
+            inputs = self.tokenizer(PROMPT.format(tag=tag, text=source)).input_ids
+            labels = self.tokenizer(text_target=target).input_ids
             fits = max(len(inputs), len(labels)) <= self._settings.max_tokens
-            if fits and self._tokenizer.unk_token_id not in labels:
+            if fits and self.tokenizer.unk_token_id not in labels:
                 pairs.append((inputs, labels))
                 tags.add(tag)
         given = sum(len(example.references) for example in examples)
@@ -95,7 +95,7 @@ class AdapterObjective:
     def _masked(self, examples: Sequence[Example]) -> Iterator[tuple[str, str, str]]:
         for example in examples:
             for reference in example.references:
-                if masked := mask_pair(example.source, reference, self._can_spell):
+                if masked := mask_pair(example.source, reference, self.can_spell):
                     yield example.tag or tag_by_change(example.source, reference), *masked
 
     def count(self, pairs: Sequence[Pair]) -> int:
@@ -104,7 +104,7 @@ class AdapterObjective:
     def losses(self, pairs: Sequence[Pair], step: int) -> tuple[Tensor, dict[str, Tensor]]:
         sources, targets = zip(*pairs, strict=True)
         loss = self.module(
-            input_ids=pad(sources, self._tokenizer.pad_token_id, self._device),
+            input_ids=pad(sources, self.tokenizer.pad_token_id, self._device),
             attention_mask=pad([[1] * len(source) for source in sources], 0, self._device),
             labels=pad(targets, _IGNORED, self._device),
             use_cache=False,

@@ -1,0 +1,39 @@
+import pytest
+
+from resay import Request
+from resay.pipeline import checks
+from resay.pipeline.task import Task
+
+
+def task_for(source):
+    return Task(Request(source), None, source, [], lambda _: True)
+
+
+@pytest.mark.parametrize(
+    ("source", "rewrite"),
+    [
+        ("It is simple and easy.", "It is easy and easy."),
+        ("Ring us (it is free).", "Call us (it is free."),
+        ("As magma rises, gas forms.", "Gas forms as magma rises, because magma rises."),
+    ],
+)
+def test_a_garbled_rewrite_is_refused(source, rewrite):
+    assert checks.unfaithful(task_for(source), rewrite) == ("meaning_changed", "was garbled")
+
+
+def test_a_phrase_that_the_source_repeats_may_be_repeated():
+    source = "Open the door, then shut the door."
+    assert checks.unfaithful(task_for(source), "Open the door, and then close the door.") is None
+
+
+@pytest.mark.parametrize(
+    ("rewrite", "is_close"),
+    [
+        ("We've seen the big report.", True),
+        ("We have seen the report.", True),
+        ("We have already seen the big report.", True),
+        ("We have read the large report.", False),
+    ],
+)
+def test_a_contraction_or_a_dropped_word_is_no_rewording(rewrite, is_close):
+    assert bool(checks.too_close(task_for("We have seen the big report."), rewrite)) == is_close
