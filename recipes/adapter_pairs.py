@@ -22,9 +22,9 @@ def rows(file: Path) -> list[list[str]]:
     return [line.split("\t") for line in file.read_text(encoding="utf-8").splitlines()]
 
 
-def written_pairs(folder: Path) -> Iterator[Pair]:
+def written_pairs(folder: Path, name: str = "*") -> Iterator[Pair]:
     """Each column after the source is a style, or a plain rewrite that is tagged by its change."""
-    for file in sorted(folder.glob("*.tsv")):
+    for file in sorted(folder.glob(f"{name}.tsv")):
         header, *body = rows(file)
         for source, *targets in body:
             for column, target in zip(header[1:], targets, strict=True):
@@ -79,6 +79,10 @@ def first_stage(data: Path) -> tuple[list[Pair], list[Pair]]:
     return [p for p in pairs if p[0] not in held_out], [p for p in pairs if p[0] in held_out]
 
 
+def plain_tag(source: str, target: str) -> str:
+    return "medium" if change(source, target) < 0.55 else "high"
+
+
 def second_stage(first: list[Pair]) -> list[Pair]:
     """`best`'s own rewrites, mended or accepted as they were, and enough of the rest to keep it."""
     accepted = {
@@ -87,7 +91,7 @@ def second_stage(first: list[Pair]) -> list[Pair]:
         if row.label == "accepted" and change(row.source, row.rewrite) >= 0.25
     }
     own = [
-        (source, target, "medium" if change(source, target) < 0.55 else "high")
+        (source, target, plain_tag(source, target))
         for source, target in dict.fromkeys([*read_revised(), *accepted.items()])
     ]
     chance = random.Random(0)

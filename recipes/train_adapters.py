@@ -7,18 +7,19 @@ layout of src/resay/adapters.
 """
 
 import argparse
-import shutil
 import subprocess
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import train_critic
+import train_preferences
 from adapter_pairs import first_stage, second_stage, write
 
 from resay.backends.shipped import CRITIC, MODELS
-from resay.models.folder import ADAPTER_CONFIG, ADAPTER_WEIGHTS, CONFIG
 
-SECOND_STAGE = ["learning_rate=6e-4", "warmup_steps=10"]
+SECOND_RATES = {"best": 6e-4, "fast": 1e-3}
 
 
 def train(model: str, stage: str, out: Path, *settings: str) -> str:
@@ -31,6 +32,15 @@ def train(model: str, stage: str, out: Path, *settings: str) -> str:
     return name
 
 
+def once(result: Path, make: Callable[[Path], None]) -> Path:
+    """A stage that cannot resume starts again, unless it had finished."""
+    if not result.exists():
+        result.parent.mkdir(parents=True, exist_ok=True)
+        make(unfinished := result.with_name(f"unfinished-{result.name}"))
+        unfinished.rename(result)
+    return result
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, metavar="DIR")
@@ -41,11 +51,14 @@ def main() -> None:
         write(args.out / f"{name}.tsv", pairs)
     for model in MODELS:
         start = train(model, "first", args.out)
-        finished = train(model, "second", args.out, f"init={start}", *SECOND_STAGE)
-        (shipped := args.out / "adapters" / model).mkdir(parents=True, exist_ok=True)
-        for file in (CONFIG, ADAPTER_CONFIG, ADAPTER_WEIGHTS):
-            shutil.copy(args.out / finished / file, shipped)
-    train_critic.train(train_critic.examples(), args.out / "adapters" / CRITIC.name)
+        settings = f"init={start}", f"learning_rate={SECOND_RATES[model]}", "warmup_steps=10"
+        second = args.out / train(model, "second", args.out, *settings)
+        once(args.out / "adapters" / model, partial(train_preferences.train, model, second))
+    first_critic = once(args.out / CRITIC.name, partial(train_critic.train, "first"))
+    once(
+        args.out / "adapters" / CRITIC.name,
+        partial(train_critic.train, "second", init=first_critic),
+    )
 
 
 if __name__ == "__main__":
