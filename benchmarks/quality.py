@@ -40,12 +40,16 @@ class Quality:
 
     def tone(self) -> str:
         """An unanswered sentence has not moved."""
-        sources = [row[0] for row in self._rows(f"tone/{self._args.split}.tsv")]
+        columns = zip(*self._rows(f"tone/{self._args.split}.tsv"), strict=True)
+        sources, _, casual, formal = map(list, columns)
         scorer, lines = _formality_scorer(self._args.data), []
-        for style, sign in (("formal", 1), ("casual", -1)):
+        for style, sign, references in (("formal", 1, formal), ("casual", -1, casual)):
             outputs = list(map(_text, self._rewrite(style, sources, style=style)))
-            moves = scorer.predict(outputs) - scorer.predict(sources)
-            lines.append(f"{style} moves {_share(sign * moves > 0)} the right way")
+            own, theirs = (
+                _share(sign * (scorer.predict(texts) - scorer.predict(sources)) > 0)
+                for texts in (outputs, references)
+            )
+            lines.append(f"{style} moves {own} the right way (the references: {theirs})")
         return "; ".join(lines)
 
     def polite(self) -> str:

@@ -1,4 +1,4 @@
-"""The rewrites of data/labelled: written by `best` part-way through training, and model-labelled."""
+"""The model-labelled rewrites of data/labelled, written by `best` part-way through training."""
 
 from pathlib import Path
 from typing import NamedTuple

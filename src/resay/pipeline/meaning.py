@@ -9,7 +9,6 @@ from resay.pipeline.task import Draft, Task
 _SURE = 0.9
 _LIKELY = 0.5
 _SOUND = 0.1
-_MAY_OMIT = frozenset({"simple", "shorter", "polite"})
 
 
 def least_meaning(task: Task) -> float:
