@@ -37,3 +37,10 @@ def test_a_phrase_that_the_source_repeats_may_be_repeated():
 )
 def test_a_contraction_or_a_dropped_word_is_no_rewording(rewrite, is_close):
     assert bool(checks.too_close(task_for("We have seen the big report."), rewrite)) == is_close
+
+
+@pytest.mark.parametrize("character", ["\u061c", "\u200b", "\u00ad", "\x07", "\ufffd"])
+def test_an_invisible_character_is_refused_unless_the_source_has_it(character):
+    written = f"The rooms are{character}a treat."
+    assert checks.broken_promise(task_for("The rooms look nice."), written, written)
+    assert not checks.broken_promise(task_for(written), written, written)

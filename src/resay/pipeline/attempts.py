@@ -68,12 +68,15 @@ def _attempts(task: Task, model: StepModel) -> Iterator[Attempt]:
         if tag not in model.tags:
             yield Attempt(tag, (0, 1))
             yield Attempt(tag, (1, None))
-    yield Attempt(
+    last_resort = Attempt(
         "low" if not style and "low" in model.tags else tag,
         style_bans=bool(style and style.strict),
         force_literals=True,
         wide=True,
     )
+    yield last_resort
+    if task.must_change:  # A model that rambles is held to the source's words.
+        yield replace(last_resort, tolls=Tolls(novelty=2.0, invention=20.0))
 
 
 def wishes_of(task: Task, attempt: Attempt) -> dict[str, str]:

@@ -15,6 +15,7 @@ from resay.text.words import FUNCTION_WORDS, is_subsequence, plain_words, stem, 
 Fault = tuple[str, str]
 """A reason code, and what went wrong."""
 
+_INVISIBLE = regex.compile(r"[\p{C}\uFFFD]")
 _ARTICLES = frozenset(stems("a an the that please"))
 _FUNCTION_STEMS = frozenset(map(stem, FUNCTION_WORDS))
 
@@ -27,6 +28,8 @@ def broken_promise(task: Task, written: str, restored: str) -> Fault | None:
         return "constraints_unmet", "lacked a kept phrase"
     if Counter(numbers(written)) != Counter(task.figures) or _has_new_literal(task, written):
         return "meaning_changed", "changed a number, an address or a placeholder"
+    if set(_INVISIBLE.findall(written)) - set(" ".join([task.text, *task.additions])):
+        return "meaning_changed", "held an invisible character"  # It could disguise a banned word.
     if not task.masked.keeps_order(written):
         return "meaning_changed", "changed the order of placeholders or tags"
     if not all(contains(written, label) for label in task.labels):

@@ -23,22 +23,30 @@ class Tolls(NamedTuple):
     novelty: float = 0.0
     """For a token that the source lacks. With `opening`, it asks for the same words in another
     order, which is the safest kind of rewrite."""
+    invention: float = 0.0
+    """For a digit or a sign that the source lacks, which a cornered model reaches for."""
 
     def on(self, task: Task, vocabulary: Vocabulary) -> Toll:
         source = vocabulary.encode(task.text)
         copies = _avoidable_pairs(task, source, vocabulary) if self.copying else set()
         opening = tuple(source[: 1 + (task.text.partition(" ")[0].lower() in _DETERMINERS)])
-        recased = (task.text.lower(), task.text.title(), "a,")
+        recased = (task.text.lower(), task.text.title(), "a,", *task.additions)
         known = {*source, *vocabulary.ends}.union(*map(vocabulary.encode, recased))
 
         def toll(tokens: tuple[int, ...]) -> float:
+            is_new = tokens[-1] not in known
             return (
                 self.copying * (tokens[-2:] in copies)
                 + self.opening * (tokens == opening)
-                + self.novelty * (tokens[-1] not in known)
+                + self.novelty * is_new
+                + self.invention * (is_new and _is_figure(vocabulary.pieces[tokens[-1]] or b""))
             )
 
         return toll
+
+
+def _is_figure(piece: bytes) -> bool:
+    return not piece.isascii() or any(map(str.isdigit, piece.decode()))
 
 
 def _avoidable_pairs(task: Task, tokens: list[int], vocabulary: Vocabulary) -> set[tuple[int, int]]:
