@@ -34,14 +34,20 @@ class Attempt:
     """It is skipped if a rewrite that changes enough is at least this sound, by the critic."""
 
 
+_REORDER = Tolls(opening=2.5, novelty=0.7)
 _REWORDING = {
-    "low": [Attempt("low", tolls=Tolls(0.5)), Attempt("medium", tolls=Tolls(0.5), unless=0.6)],
+    "low": [Attempt("low"), Attempt("medium", unless=0.6)],
     "medium": [
-        Attempt("medium", tolls=Tolls(1.0)),
-        Attempt("high", tolls=Tolls(0.6), unless=0.8),
-        Attempt("medium", tolls=Tolls(1.8), unless=0.6),
+        Attempt("medium"),
+        Attempt("high", tolls=_REORDER, unless=0.85),
+        Attempt("medium", tolls=Tolls(copying=0.6), unless=0.7),
+        Attempt("medium", tolls=Tolls(opening=3.0, novelty=0.3), unless=0.5),
     ],
-    "high": [Attempt("high", tolls=Tolls(1.0)), Attempt("high", tolls=Tolls(2.0), unless=0.6)],
+    "high": [
+        Attempt("high"),
+        Attempt("high", tolls=_REORDER, unless=0.7),
+        Attempt("high", tolls=Tolls(copying=1.0), unless=0.5),
+    ],
 }
 _STYLE_TOLLS = {"simple": 0.6, "formal": 0.6, "casual": 0.6}
 
