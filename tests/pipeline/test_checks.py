@@ -21,6 +21,19 @@ def test_a_garbled_rewrite_is_refused(source, rewrite):
     assert checks.unfaithful(task_for(source), rewrite) == ("meaning_changed", "was garbled")
 
 
+@pytest.mark.parametrize(
+    ("source", "rewrite", "is_stilted"),
+    [
+        ("We painted the fence.", "The fence was painted by us.", True),
+        ("Hey, the bus is here.", "The bus has come, so hello.", True),
+        ("Hey, the bus is here.", "Hi, the bus has come.", False),
+        ("It is fine by me.", "It is all right by me.", False),
+    ],
+)
+def test_a_stilted_order_is_refused(source, rewrite, is_stilted):
+    assert bool(checks.unfaithful(task_for(source), rewrite)) == is_stilted
+
+
 def test_a_phrase_that_the_source_repeats_may_be_repeated():
     source = "Open the door, then shut the door."
     assert checks.unfaithful(task_for(source), "Open the door, and then close the door.") is None

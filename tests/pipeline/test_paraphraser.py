@@ -42,6 +42,11 @@ def test_forms_and_stars(paraphraser):
         assert "purchas" not in text.lower()
 
 
+def test_an_inflection_is_not_the_first_way_around_a_ban(paraphraser):
+    (text,) = texts(paraphraser.rewrite("Cheap hotels are often noisy.", avoid=["cheap"]))
+    assert "cheap" not in text.lower()
+
+
 def test_literals_survive_unasked(paraphraser):
     literals = [
         "{user}",

@@ -13,7 +13,8 @@ from resay.search.constraints import Constraints
 from resay.search.decoding import Job
 from resay.text.inflection import phrase_forms, word_forms
 from resay.text.lexicon import Lexicon, english, zipf
-from resay.text.words import words
+from resay.text.phrases import contains
+from resay.text.words import FUNCTION_WORDS, words
 
 _DIVERSITY = 2.0
 _TEMPERATURE = 0.8
@@ -69,6 +70,8 @@ def _attempts(task: Task, model: StepModel) -> Iterator[Attempt]:
         yield Attempt(tag)
     elif tag in model.tags or not wishes:
         yield Attempt(tag)
+        if tag == "medium" and tag in model.tags:  # The change that was asked for may be enough.
+            yield Attempt("low", unless=0.6)
     if wishes:
         yield Attempt(tag, (0, None))
         if tag not in model.tags:
@@ -98,6 +101,8 @@ def job_for(task: Task, attempt: Attempt, model: StepModel, seed: int) -> Job:
     bans = [compile_bans({form for wish in wishes for form in phrase_forms(wish)})]
     if request.avoid:
         bans.append(compile_list(tuple(request.avoid), request.avoid_forms))
+    if task.avoided and not attempt.wide:
+        bans.append(compile_bans(_dodges(task)))
     if task.style and task.style.strict:  # One rude word must not replace another.
         bans.append(compile_list(task.style.banned, False))
     keep = list(task.masked.keep)
@@ -107,6 +112,14 @@ def job_for(task: Task, attempt: Attempt, model: StepModel, seed: int) -> Job:
     settings = _settings(task, attempt, room_for(model.vocabulary, task.text, *task.additions))
     toll = attempt.tolls.on(task, model.vocabulary)
     return Job(Source(task.text, attempt.tag, seed), constraints, settings, toll)
+
+
+def _dodges(task: Task) -> set[str]:
+    """A cornered model writes "cheaper" for "cheap", which is allowed but seldom wanted."""
+    own = fold(" ".join([task.source, *task.keep]))
+    forms = {form for phrase in task.avoided for form in phrase_forms(fold(phrase))}
+    lexical = {form for form in forms if not FUNCTION_WORDS.issuperset(form.split())}
+    return {form for form in lexical if not contains(own, form)}
 
 
 def _own_words(task: Task) -> Lexicon:

@@ -16,6 +16,10 @@ Fault = tuple[str, str]
 """A reason code, and what went wrong."""
 
 _INVISIBLE = regex.compile(r"[\p{C}\uFFFD]")
+_STILTED = [
+    regex.compile(r"\bby (?:me|us|you)\b"),
+    regex.compile(r"(?i)(?<=\w.*)\b(?:hi|hello|hey)\b"),
+]
 _ARTICLES = frozenset(stems("a an the that please"))
 _FUNCTION_STEMS = frozenset(map(stem, FUNCTION_WORDS))
 
@@ -66,7 +70,14 @@ def unfaithful(task: Task, written: str) -> Fault | None:
         return "meaning_changed", "brought in a name"
     if _is_garbled(task.text, written):
         return "meaning_changed", "was garbled"
+    if not task.must_change and _is_stilted(task.text, written):
+        return "meaning_changed", "was stilted"
     return None
+
+
+def _is_stilted(source: str, rewrite: str) -> bool:
+    """What comes of reordering at any price: "The dog was fed by me", or a greeting at the end."""
+    return any(pattern.search(rewrite) and not pattern.search(source) for pattern in _STILTED)
 
 
 def _is_garbled(source: str, rewrite: str) -> bool:
