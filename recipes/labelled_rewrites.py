@@ -1,4 +1,4 @@
-"""The model-labelled rewrites of data/labelled, written by `best` part-way through training."""
+"""The model-labelled rewrites of data/labelled, written part-way through training."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +20,7 @@ class Labelled(NamedTuple):
 
 
 def read_labelled(split: str, stage: str = "first") -> list[Labelled]:
-    """`stage` is the last one that `best` had been through when it wrote them."""
+    """`stage` is the last one that the adapters had been through when they wrote them."""
     return [Labelled(*row[:3], row[3].split()) for row in _rows(stage, split)]
 
 

@@ -7,6 +7,7 @@ layout of src/resay/adapters.
 """
 
 import argparse
+import shutil
 import subprocess
 import sys
 from collections.abc import Callable
@@ -35,7 +36,6 @@ def train(model: str, stage: str, out: Path, *settings: str) -> str:
 def once(result: Path, make: Callable[[Path], None]) -> Path:
     """A stage that cannot resume starts again, unless it had finished."""
     if not result.exists():
-        result.parent.mkdir(parents=True, exist_ok=True)
         make(unfinished := result.with_name(f"unfinished-{result.name}"))
         unfinished.rename(result)
     return result
@@ -52,13 +52,16 @@ def main() -> None:
     for model in MODELS:
         start = train(model, "first", args.out)
         settings = f"init={start}", f"learning_rate={SECOND_RATES[model]}", "warmup_steps=10"
-        second = args.out / train(model, "second", args.out, *settings)
-        once(args.out / "adapters" / model, partial(train_preferences.train, model, second))
-    first_critic = once(args.out / CRITIC.name, partial(train_critic.train, "first"))
-    once(
-        args.out / "adapters" / CRITIC.name,
-        partial(train_critic.train, "second", init=first_critic),
-    )
+        latest = args.out / train(model, "second", args.out, *settings)
+        for stage in train_preferences.STAGES:
+            make = partial(train_preferences.train, model, stage, latest)
+            latest = once(args.out / f"{model}-{stage}", make)
+        shutil.copytree(latest, args.out / "adapters" / model, dirs_exist_ok=True)
+    critic = None
+    for stage in train_critic.STAGES:
+        make = partial(train_critic.train, stage, init=critic)
+        critic = once(args.out / f"critic-{stage}.safetensors", make)
+    shutil.copy(critic, args.out / "adapters" / CRITIC.name)
 
 
 if __name__ == "__main__":

@@ -22,8 +22,8 @@ from resay.training.frozen_int8 import FrozenInt8
 
 RANK = 8
 FROZEN_LAYERS = 2
-STAGES = {"first": (2, 1e-3), "second": (1, 7e-4)}
-"""Epochs and learning rate, on the rewrites that `best` wrote after that stage."""
+STAGES = {"first": (2, 1e-3), "second": (1, 7e-4), "third": (1, 7e-4)}
+"""Epochs and learning rate, on the rewrites that were written after that stage."""
 CPU = torch.device("cpu")
 
 

@@ -129,10 +129,11 @@ def test_styles(paraphraser):
 
 
 def test_an_untuned_model_is_moved_by_automatic_bans():
-    result = Paraphraser("google/flan-t5-base").rewrite("We quickly bought a large house.")
+    source = "The doctor will help you choose a suitable plan."
+    result = Paraphraser("google/flan-t5-base").rewrite(source)
     assert "change" in result.banned_by.values()
     assert not any(has(texts(result)[0], word) for word in result.banned)
-    assert "house" not in result.banned
+    assert not {"doctor", "plan"} & set(result.banned)
 
 
 def test_input_is_read_a_batch_at_a_time(paraphraser):
