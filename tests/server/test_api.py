@@ -151,6 +151,7 @@ def test_sentences_need_no_model(client, model):
 
 def test_models_and_styles_go_by_name(tmp_path):
     first, second, file = Thesaurus(), Thesaurus(), tmp_path / "house.toml"
+    file.write_text("version = 1\n")
     with serving({"first": first, "second": second}, styles={"house": file}) as client:
         assert client.get("/v1/models").json() == {
             "models": [{"name": "first"}, {"name": "second"}]
