@@ -52,11 +52,9 @@ def main() -> None:
     for model in MODELS:
         start = train(model, "first", args.out)
         settings = f"init={start}", f"learning_rate={SECOND_RATES[model]}", "warmup_steps=10"
-        latest = args.out / train(model, "second", args.out, *settings)
-        for stage in train_preferences.STAGES:
-            make = partial(train_preferences.train, model, stage, latest)
-            latest = once(args.out / f"{model}-{stage}", make)
-        shutil.copytree(latest, args.out / "adapters" / model, dirs_exist_ok=True)
+        second = args.out / train(model, "second", args.out, *settings)
+        third = once(args.out / f"{model}-third", partial(train_preferences.train, model, second))
+        shutil.copytree(third, args.out / "adapters" / model, dirs_exist_ok=True)
     critic = None
     for stage in train_critic.STAGES:
         make = partial(train_critic.train, stage, init=critic)

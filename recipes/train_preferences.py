@@ -1,4 +1,4 @@
-"""Stages three and four: teach an adapter to prefer a source's accepted rewrites to its refused.
+"""The third stage: teach an adapter to prefer the accepted rewrites of a source to the refused.
 
 Likelihood alone never shows a model its own mistakes. This also raises the share of probability
 that the good rewrites have among a source's labelled ones, as in minimum risk training.
@@ -30,8 +30,6 @@ LEAST_CHANGE = 0.2
 SOURCES_A_STEP = 10
 STYLE_PAIRS = 300
 RATES = {"best": 5e-4, "fast": 7e-4}
-STAGES = {"third": {"first": 2, "second": 3}, "fourth": {"third": 3}}
-"""Whose rewrites each stage learns from, and how many refused ones it takes for a source."""
 
 
 class Choice(NamedTuple):
@@ -51,8 +49,6 @@ def choices(stage: str, most_bad: int) -> Iterator[Choice]:
     for source, mended in read_revised(stage):
         others = [rewrite for rewrite in good[source] if rewrite != mended]
         refused = [rewrite for rewrite in bad[source] if rewrite != mended]
-        if stage == "first" and not refused:  # The second stage has taught it already.
-            continue
         yield Choice(
             source,
             plain_tag(source, mended),
@@ -61,13 +57,13 @@ def choices(stage: str, most_bad: int) -> Iterator[Choice]:
         )
 
 
-def lessons(stage: str) -> list[Choice]:
+def lessons() -> list[Choice]:
     """Some pairs of the styles come along, so that they are not forgotten."""
     styles = [*written_pairs(WRITTEN / "second"), *written_pairs(WRITTEN, "polite")]
-    again = random.Random(list(STAGES).index(stage)).sample(styles, STYLE_PAIRS)
-    plain = (choice for earlier in STAGES[stage].items() for choice in choices(*earlier))
+    again = random.Random(0).sample(styles, STYLE_PAIRS)
     return [
-        *plain,
+        *(choice for choice in choices("first", most_bad=2) if choice.bad),
+        *choices("second", most_bad=3),
         *(Choice(source, tag, [target], []) for source, target, tag in again),
     ]
 
@@ -116,11 +112,11 @@ def steps_of(everything: list[Choice]) -> list[list[list[Choice]]]:
     return [batches[start : start + 2] for start in range(0, len(batches), 2)]
 
 
-def train(preset: str, stage: str, init: Path, out: Path) -> None:
+def train(preset: str, init: Path, out: Path) -> None:
     torch.manual_seed(0)
     overrides = [f"init={init}", "precision=int8"]
     settings = make_settings("adapter", read_preset("adapter", preset), overrides)
-    unmasked = lessons(stage)
+    unmasked = lessons()
     examples = [Example(c.source, (c.good[0],), tag=c.tag) for c in unmasked]
     objective = AdapterObjective(settings, examples, examples[:1], torch.device("cpu"))
     everything = [found for c in unmasked if (found := masked(c, objective.can_spell))]
@@ -145,8 +141,7 @@ def train(preset: str, stage: str, init: Path, out: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("preset", choices=list(RATES))
-    parser.add_argument("stage", choices=list(STAGES))
-    parser.add_argument("--init", type=Path, required=True, help="the folder of the stage before")
+    parser.add_argument("--init", type=Path, required=True, help="the second stage's folder")
     parser.add_argument("--out", type=Path, required=True)
     args = parser.parse_args()
-    train(args.preset, args.stage, args.init, args.out)
+    train(args.preset, args.init, args.out)

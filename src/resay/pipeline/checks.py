@@ -1,7 +1,6 @@
 """Why an output cannot be used, as far as can be told without a model."""
 
 from collections import Counter
-from itertools import pairwise
 
 import regex
 
@@ -68,7 +67,8 @@ def unfaithful(task: Task, written: str) -> Fault | None:
     renaming = any(avoided[0].isupper() for avoided in task.avoided)
     if not renaming and not known.issuperset(plain_words(" ".join(names(written)))):
         return "meaning_changed", "brought in a name"
-    if _is_garbled(task.text, written):
+    length = 5 if task.style else 2  # A sentence that is split in two repeats its subject.
+    if _is_garbled(task.text, written) or _repeats_a_phrase(task.text, written, length):
         return "meaning_changed", "was garbled"
     if not task.must_change and _is_stilted(task.text, written):
         return "meaning_changed", "was stilted"
@@ -80,6 +80,15 @@ def _is_stilted(source: str, rewrite: str) -> bool:
     return any(pattern.search(rewrite) and not pattern.search(source) for pattern in _STILTED)
 
 
+def _repeats_a_phrase(source: str, rewrite: str, length: int) -> bool:
+    def phrases(text: str) -> Counter[tuple[str, ...]]:
+        found = zip(*(plain_words(text)[start:] for start in range(length)), strict=False)
+        return Counter(phrase for phrase in found if not FUNCTION_WORDS.issuperset(phrase))
+
+    written = phrases(rewrite)
+    return any(written[phrase] > 1 for phrase in written - phrases(source))
+
+
 def _is_garbled(source: str, rewrite: str) -> bool:
     def unpaired(text: str) -> tuple[int, int]:
         return text.count("(") - text.count(")"), sum(map(text.count, '"“”')) % 2
@@ -89,9 +98,6 @@ def _is_garbled(source: str, rewrite: str) -> bool:
         pattern = r"\b(\w+(?: \w+){0,2})(?: and| or)? \1\b"
         return len(regex.findall(pattern, " ".join(plain_words(text))))
 
-    def phrases(text: str) -> Counter[tuple[str, str]]:
-        return Counter(p for p in pairwise(plain_words(text)) if not FUNCTION_WORDS.issuperset(p))
-
     before, after = (
         Counter(s for s in stems(t) if s not in _FUNCTION_STEMS) for t in (source, rewrite)
     )
@@ -99,5 +105,4 @@ def _is_garbled(source: str, rewrite: str) -> bool:
         unpaired(rewrite) not in (unpaired(source), (0, 0))
         or stutters(rewrite) > stutters(source)
         or any(count > before[word] + 2 for word, count in after.items())
-        or any(phrases(rewrite)[phrase] > 1 for phrase in phrases(rewrite) - phrases(source))
     )

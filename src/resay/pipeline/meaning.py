@@ -8,7 +8,7 @@ from resay.pipeline.task import Draft, Task
 
 _SURE = 0.9
 _LIKELY = 0.5
-_SOUND = 0.2
+_SOUND = 0.1
 
 
 def least_meaning(task: Task) -> float:

@@ -8,7 +8,7 @@ from resay.text.words import change
 
 _WANTED_CHANGE = {"none": 0.0, "low": 0.12, "medium": 0.22, "high": 0.45}
 _NEAR_DUPLICATE = 0.1
-_FLUENCY = 0.5
+_FLUENCY = 2.0
 """The weight of the model's log-probability per token, beside the logarithm of the critic's."""
 
 
