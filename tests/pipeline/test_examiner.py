@@ -32,10 +32,10 @@ def examined(examiner, source, rewrites, **options):
     return [accepted.candidate.text for accepted in task.accepted], task
 
 
-def test_only_the_faithful_rewrite_passes(examiner):
-    passed, task = examined(examiner, SOURCE, [WRONG_TERM, LOST_CLAUSE, GOOD], n=3)
-    assert passed == [GOOD]
-    assert task.faults.total() == 2
+def test_a_lost_clause_is_refused_and_a_wrong_term_loses_its_place(examiner):
+    passed, task = examined(examiner, SOURCE, [LOST_CLAUSE, GOOD], n=2)
+    assert (passed, task.faults.total()) == ([GOOD], 1)
+    assert examined(examiner, SOURCE, [WRONG_TERM, GOOD])[0] == [GOOD]
 
 
 def test_without_checks_all_pass_and_have_no_meaning_score(examiner):
