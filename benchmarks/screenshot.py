@@ -52,7 +52,7 @@ def main() -> int:
             args=["--disable-gpu", "--disable-quic", "--disable-background-networking"],
         )
         page = browser.new_page(
-            viewport={"width": 1280, "height": 860}, device_scale_factor=2, reduced_motion="reduce"
+            viewport={"width": 1280, "height": 920}, device_scale_factor=2, reduced_motion="reduce"
         )
         page.goto(url)
         stage(page)

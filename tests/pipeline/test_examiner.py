@@ -38,6 +38,12 @@ def test_a_lost_clause_is_refused_and_a_wrong_term_loses_its_place(examiner):
     assert examined(examiner, SOURCE, [WRONG_TERM, GOOD])[0] == [GOOD]
 
 
+def test_under_a_ban_a_far_worse_rewrite_is_not_offered_as_an_alternative(examiner):
+    good, clumsy = "We plan to go early.", "We plan of to go early."
+    passed, _ = examined(examiner, "We plan to leave early.", [clumsy, good], avoid=["leave"], n=2)
+    assert passed == [good]
+
+
 def test_without_checks_all_pass_and_have_no_meaning_score(examiner):
     passed, task = examined(examiner, SOURCE, [WRONG_TERM, LOST_CLAUSE], n=3, check=False)
     assert passed == [WRONG_TERM, LOST_CLAUSE]

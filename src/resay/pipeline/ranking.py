@@ -8,6 +8,7 @@ from resay.text.words import change
 
 _WANTED_CHANGE = {"none": 0.0, "low": 0.12, "medium": 0.22, "high": 0.45}
 _NEAR_DUPLICATE = 0.1
+_BEHIND = 0.5
 _FLUENCY = 2.0
 """The weight of the model's log-probability per token, beside the logarithm of the critic's."""
 
@@ -27,12 +28,15 @@ def merit(task: Task, draft: Draft) -> float:
 
 
 def distinct(task: Task, accepted: Sequence[Accepted]) -> list[Accepted]:
-    """Best first, without those that are nearly a better one."""
+    """Best first, without those that are nearly a better one, or far worse than the best."""
     chosen: list[Accepted] = []
     for one in sorted(accepted, key=lambda one: -merit(task, one.draft)):
         if not any(_near_duplicates(one.draft, other.draft) for other in chosen):
             chosen.append(one)
-    return chosen
+    if not task.must_change:
+        return chosen
+    # Here the critic refused none, lest it blame the change that was asked for. All have that one.
+    return [one for one in chosen if one.draft.soundness >= _BEHIND * chosen[0].draft.soundness]
 
 
 def could_place(task: Task, draft: Draft) -> bool:
