@@ -36,17 +36,20 @@ def progress(description: str, total: int | None = None) -> Iterator[Advance]:
 
 
 def _in_lines(description: str, total: int | None) -> Advance:
-    started = shown = time.monotonic()
+    started = shown = latest = time.monotonic()
     done = 0
 
     def advance(n: int = 1) -> None:
-        nonlocal done, shown
-        done += n
-        if done and (now := time.monotonic()) - shown >= _SECONDS_BETWEEN_LINES:
-            shown, line = now, f"{description}: {done:,}"
+        nonlocal done, shown, latest
+        # Results come a batch at once, so the first of a batch must not set the pace.
+        seconds_each = (latest - started) / done if done else None
+        done, latest = done + n, time.monotonic()
+        if done and latest - shown >= _SECONDS_BETWEEN_LINES:
+            shown, line = latest, f"{description}: {done:,}"
             if total:
-                left = round((now - started) * max(0, total - done) / done)
-                line += f" of {total:,}, {timedelta(seconds=left)} left"
+                line += f" of {total:,}"
+            if total and seconds_each is not None:
+                line += f", {timedelta(seconds=round(seconds_each * max(0, total - done)))} left"
             print(line, file=sys.stderr)
 
     return advance
