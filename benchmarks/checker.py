@@ -27,7 +27,9 @@ def corpora(data: Path, split: str, count: int) -> dict[str, list[Pair]]:
         return [(detokenize(a), detokenize(b)) for a, b in random.Random(0).sample(rows, count)]
 
     def own(label: str) -> list[Pair]:
-        return [(row.source, row.rewrite) for row in read_labelled(split, "first") if row.label == label]
+        return [
+            (row.source, row.rewrite) for row in read_labelled(split, "first") if row.label == label
+        ]
 
     return {
         "SICK contradictions": sample("sick/contradictions.tsv"),
