@@ -82,7 +82,8 @@ def _is_stilted(source: str, rewrite: str) -> bool:
 
 def _repeats_a_phrase(source: str, rewrite: str, length: int) -> bool:
     def phrases(text: str) -> Counter[tuple[str, ...]]:
-        found = zip(*(plain_words(text)[start:] for start in range(length)), strict=False)
+        sentence = plain_words(text)
+        found = zip(*(sentence[start:] for start in range(length)), strict=False)
         return Counter(phrase for phrase in found if not FUNCTION_WORDS.issuperset(phrase))
 
     written = phrases(rewrite)

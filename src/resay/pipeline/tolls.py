@@ -27,6 +27,8 @@ class Tolls(NamedTuple):
     """For a digit or a sign that the source lacks, which a cornered model reaches for."""
 
     def on(self, task: Task, vocabulary: Vocabulary) -> Toll:
+        if not any(self):
+            return lambda _: 0.0
         source = vocabulary.encode(task.text)
         copies = _avoidable_pairs(task, source, vocabulary) if self.copying else set()
         opening = tuple(source[: 1 + (task.text.partition(" ")[0].lower() in _DETERMINERS)])
