@@ -28,15 +28,19 @@ def resay(prune: float | None = None) -> Engine:
     from resay.backends.loading import load_model
     from resay.core.step_model import Source
     from resay.search.bans import compile_bans
-    from resay.search.beam import PRUNE, Settings
+    from resay.search.beam import PRUNE, Settings, room_for
     from resay.search.constraints import Constraints
     from resay.search.decoding import Job, search
 
-    model, settings = load_model(BASE, "cpu"), Settings(BEAM, MAX_TOKENS, prune=prune or PRUNE)
+    model = load_model(BASE, "cpu")
+
+    def settings(text: str) -> Settings:
+        room = min(MAX_TOKENS, room_for(model.vocabulary, text))
+        return Settings(BEAM, room, prune=prune or PRUNE)
 
     def rewrite(texts: list[str], bans: Bans) -> list[str]:
         jobs = [
-            Job(Source(text), Constraints([compile_bans(map(str.lower, own))]), settings)
+            Job(Source(text), Constraints([compile_bans(map(str.lower, own))]), settings(text))
             for text, own in zip(texts, bans or [[]] * len(texts), strict=True)
         ]
         return [outputs[0].text for outputs in search(model, jobs)]

@@ -22,7 +22,12 @@ from resay.metrics.report import COPY, build_report
 from resay.metrics.tokens import Settings
 from resay.text.detokenize import detokenize
 
-ARCHITECTURES = {"RNN": "seq2seq", "SAN": "transformer"}
+# Subwords and copying let so small a model repeat its source, as the poster's large ones do.
+PRESET, SCALED = "extended", ("vocabulary_size=4000", "batch_pairs=32", "dev_meteor=false")
+ARCHITECTURES = {
+    "RNN": ("seq2seq",),
+    "SAN": ("transformer", "hidden_size=128", "embedding_size=128", "learning_rate=3e-3"),
+}
 MODELS = (*ARCHITECTURES, "Pretrained")
 COLUMNS = {
     "word_add": "Add",
@@ -117,15 +122,16 @@ def resay(*arguments: object) -> str:
 def train(name: str, corpus: Path, folder: Path, args: argparse.Namespace) -> Path:
     model, finished = folder / "model", folder / "trained"
     if not finished.exists():
+        architecture, *own = ARCHITECTURES[name]
         resay(
-            *("train", ARCHITECTURES[name], "--preset", "small", "--out", model),
+            *("train", architecture, "--preset", PRESET, "--out", model),
             *("--train", corpus / "train.jsonl", "--dev", corpus / "dev.jsonl"),
-            *("--max-minutes", args.minutes, "--set", "dev_meteor=false"),
-            *chain.from_iterable(("--set", setting) for setting in args.set),
+            *("--max-minutes", args.minutes),
+            *(f"--set={setting}" for setting in (*SCALED, *own, *args.set)),
             *(["--resume"] if model.exists() else []),
         )
         finished.touch()
-    return model
+    return model / "best-bleu"
 
 
 def run_model(name: str, task: Task, corpus: Path, args: argparse.Namespace) -> dict[str, Any]:

@@ -12,6 +12,7 @@ class ToyModel:
 
     tags = frozenset()
     has_latent = False
+    lanes = 1
 
     def __init__(self, pieces, logits=None):
         self.pieces = [None, None, *(p if isinstance(p, bytes) else p.encode() for p in pieces)]

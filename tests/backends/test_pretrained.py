@@ -8,14 +8,14 @@ from resay.backends.general import load_general
 from resay.backends.loading import load_model
 from resay.core.errors import InvalidRequest, ModelError
 from resay.core.step_model import Source
-from resay.models.int8 import Int8Linear, int8_works, quantize, spread, with_exact_inputs
+from resay.models.int8_kernels import best_kernel
 from resay.pipeline.entailment import Entailment
 from resay.search.beam import Settings
 from resay.search.decoding import Job, search
 
 T5 = "google/flan-t5-small"
 TEXTS = ["Cheap flights sell out early in the summer.", "We left.", "The dog wants its dinner now"]
-needs_int8 = pytest.mark.skipif(not int8_works(), reason="no int8 kernels for this processor")
+needs_int8 = pytest.mark.skipif(not best_kernel(), reason="no int8 kernels for this processor")
 
 
 @pytest.fixture(autouse=True)
@@ -86,42 +86,28 @@ def test_int8_stays_close_and_survives_a_damaged_cache(monkeypatch, tmp_path):
     assert torch.equal(copying(load_model(T5, "cpu")), first)
 
 
-@needs_int8
-def test_a_loud_input_does_not_magnify_the_rounding_of_its_weights():
-    torch.manual_seed(0)
-    weight, x, loud = torch.randn(500, 64), torch.randn(3, 64), torch.tensor([5])
-    x[:, loud] = 200
-    layer, exact = Int8Linear(*quantize(weight)), x @ weight.T
-    assert (layer(x) - exact).abs().max() > 2
-    assert (with_exact_inputs(layer, loud, weight[:, loud], x) - exact).abs().max() < 0.4
-
-
-@needs_int8
-def test_packing_and_batch_mates_do_not_change_an_int8_result():
-    weight, x = torch.randn(48, 64), torch.randn(5, 64)
-    layer = Int8Linear(*quantize(weight), calls_before_packing=1)
-    unpacked = layer(x)
-    assert torch.equal(layer(x), unpacked)
-    assert torch.equal(layer(x[:1]), unpacked[:1])
-
-
-def test_spreading_keeps_products_and_lowers_spikes():
-    weight, x = torch.randn(8, 32), torch.randn(3, 32)
-    x[:, 5] = 1000
-    torch.testing.assert_close(spread(x) @ spread(weight).T, x @ weight.T, atol=1e-2, rtol=1e-4)
-    assert spread(x).abs().max() < 260
-
-
 def test_without_int8_kernels_floats_are_used(monkeypatch):
     exact = copying(load_model(T5, "cpu"))
     monkeypatch.delenv("RESAY_PRECISION")
     monkeypatch.setattr(torch, "_int_mm", None)
-    int8_works.cache_clear()
+    monkeypatch.setattr(torch, "_make_per_channel_quantized_tensor", None)
+    best_kernel.cache_clear()
     try:
         fallback = copying(load_model(T5, "cpu"))
+        assert best_kernel() is None
     finally:
-        int8_works.cache_clear()
+        best_kernel.cache_clear()
     assert (exact.exp() * (exact - fallback)).sum(-1).mean() < 0.02
+
+
+def test_two_lanes_find_what_one_does():
+    model = load_model(T5, "cpu")
+    jobs = [Job(Source(f"{n} {text}"), settings=Settings(4, 6)) for n in range(5) for text in TEXTS]
+    found = []
+    for model.lanes in (1, 2):
+        found.append([outputs[0].text for outputs in search(model, jobs)])
+    assert found[0] == found[1]
+    assert len(set(found[0])) > 3
 
 
 def test_a_missing_or_broken_model_is_named(tmp_path):

@@ -18,6 +18,7 @@ from resay.backends.hardware import Precision
 from resay.backends.hub import weight_files
 from resay.models.folder import damaged
 from resay.models.int8 import Int8Linear, Linear, float_linear, quantize, spread
+from resay.models.int8_kernels import has_vnni
 
 _CACHE_FORMAT = 1
 _CACHED_MODELS = 8
@@ -84,7 +85,7 @@ class Checkpoint:
 
 def _cache_folder(files: list[Path], adapter: Adapter | None) -> Path:
     """Where these weights' int8 form goes. The models used longest ago make room."""
-    key = hashlib.sha256(str(_CACHE_FORMAT).encode())
+    key = hashlib.sha256(f"{_CACHE_FORMAT} {has_vnni()}".encode())
     for file in files:
         key.update(f"{file.resolve()} {file.stat().st_size} {file.stat().st_mtime_ns}".encode())
     if adapter:

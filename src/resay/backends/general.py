@@ -62,6 +62,7 @@ def _end_tokens(model: Any, tokenizer: Any) -> set[int]:
 
 class EncoderDecoder:
     has_latent = False
+    lanes = 1
 
     def __init__(self, model: Any, tokenizer: Any, adapter: Adapter | None = None) -> None:
         self._model, self._tokenizer = model, plain_tokenizer(tokenizer)
@@ -104,6 +105,7 @@ class EncoderDecoder:
 
 class Chat:
     has_latent = False
+    lanes = 1
     tags: frozenset[str] = frozenset()
 
     def __init__(self, model: Any, tokenizer: Any) -> None:

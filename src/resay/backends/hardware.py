@@ -6,7 +6,7 @@ from typing import Literal, cast, get_args
 import torch
 
 from resay.core.errors import InvalidRequest
-from resay.models.int8 import int8_works
+from resay.models.int8_kernels import best_kernel
 
 Precision = Literal["int8", "bfloat16", "float32"]
 
@@ -31,7 +31,7 @@ def pick_dtype(device: torch.device) -> torch.dtype:
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        native = device.type == "cpu" and _cpu_has("avx512_bf16")
+        native = device.type == "cpu" and _has_bfloat16()
     return torch.bfloat16 if native else torch.float32
 
 
@@ -48,10 +48,10 @@ def pick_precision(device: torch.device, *, allow_int8: bool = True) -> Precisio
 
 
 def has_int8(device: torch.device) -> bool:
-    return device.type == "cpu" and _cpu_has("vnni") and int8_works()
+    return device.type == "cpu" and best_kernel() is not None
 
 
-def _cpu_has(feature: str) -> bool:
-    """Whether the processor has "avx512_bf16" or "vnni". False if torch cannot tell."""
-    probe = getattr(torch.cpu, f"_is_{feature}_supported", None)
+def _has_bfloat16() -> bool:
+    """False if torch cannot tell."""
+    probe = getattr(torch.cpu, "_is_avx512_bf16_supported", None)
     return bool(probe and probe())

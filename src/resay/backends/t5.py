@@ -14,6 +14,7 @@ from resay.backends.hardware import pick_precision
 from resay.backends.pretrained_vocabulary import plain_tokenizer, read_vocabulary
 from resay.backends.prompts import prompt_for
 from resay.core.step_model import Source, Step
+from resay.models.lanes import lanes_on
 from resay.models.t5 import FEED_FORWARDS, T5
 
 
@@ -33,6 +34,7 @@ class T5Backend:
     ) -> None:
         self._tokenizer = plain_tokenizer(Tokenizer.from_file(str(path / "tokenizer.json")))
         self._prompt = prompt_for("t5", adapter)
+        self.lanes = lanes_on(device)
         self.tags = self._prompt.tags
         self.vocabulary = read_vocabulary(
             self._tokenizer,

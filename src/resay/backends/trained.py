@@ -20,6 +20,7 @@ from resay.models.tokenizer import END, START, encode_sentences, spell
 
 class TrainedModel:
     tags: frozenset[str] = frozenset()
+    lanes = 1
 
     def __init__(self, network: Network, tokenizer: Tokenizer) -> None:
         self._network, self._tokenizer = network, tokenizer

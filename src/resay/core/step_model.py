@@ -61,4 +61,8 @@ class StepModel(Protocol):
     def has_latent(self) -> bool:
         """Whether another seed gives another paraphrase, even under greedy search."""
 
+    @property
+    def lanes(self) -> int:
+        """How many of its searches should run at once, in threads of their own."""
+
     def start(self, sources: Sequence[Source]) -> Step: ...

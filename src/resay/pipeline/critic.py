@@ -14,6 +14,7 @@ from resay.backends.shipped import CRITIC
 from resay.models.critic import criticise
 from resay.models.deberta import DebertaClassifier
 from resay.models.folder import read_tensors
+from resay.models.lanes import lanes_on
 from resay.pipeline.entailment import MODEL, Pair, read_tokenizer, score_in_batches
 
 
@@ -23,13 +24,13 @@ class Critic:
         adapter = Adapter(file, MODEL, prompt="", tags=frozenset(), scale=1.0)
         weights = Checkpoint(path, where, pick_precision(where), adapter)
         self._deberta = DebertaClassifier(weights, hub.read_json(path / "config.json"))
-        self._tokenizer = read_tokenizer(path)
+        self._tokenizer, self._lanes = read_tokenizer(path), lanes_on(where)
         tensors = read_tensors(file)[0].items()
         self._head = {name: t.float().to(where) for name, t in tensors if "lora" not in name}
 
     def chances(self, pairs: Sequence[Pair]) -> list[float]:
         """The probability that a reader finds each rewrite sound in grammar and meaning."""
-        return score_in_batches(pairs, self._tokenizer, self._chances)
+        return score_in_batches(pairs, self._tokenizer, self._chances, self._lanes)
 
     def _chances(self, batch: list[Encoding]) -> Tensor:
         return criticise(self._deberta, self._head, batch).pairs.exp()

@@ -1,6 +1,7 @@
 """Whether two sentences each follow from the other, by a natural language inference model."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 from pathlib import Path
 
 import torch
@@ -12,6 +13,7 @@ from resay.backends.checkpoint import Checkpoint
 from resay.backends.hardware import pick_device, pick_precision
 from resay.backends.pretrained_vocabulary import plain_tokenizer
 from resay.models.deberta import DebertaClassifier
+from resay.models.lanes import in_lanes, lanes_on
 
 MODEL = "cross-encoder/nli-deberta-v3-base"
 _BATCH_TOKENS = 768
@@ -23,18 +25,22 @@ def read_tokenizer(path: Path) -> Tokenizer:
     return plain_tokenizer(Tokenizer.from_file(str(path / "tokenizer.json")))
 
 
-@torch.inference_mode()
 def score_in_batches(
-    pairs: Sequence[Pair], tokenizer: Tokenizer, score: Callable[[list[Encoding]], Tensor]
+    pairs: Sequence[Pair],
+    tokenizer: Tokenizer,
+    score: Callable[[list[Encoding]], Tensor],
+    lanes: int,
 ) -> list[float]:
     """Score each different pair once, in batches of about one length."""
     encoded = {pair: tokenizer.encode(*pair) for pair in pairs}
-    waiting = sorted(encoded, key=lambda pair: -len(encoded[pair]))
-    found: dict[Pair, float] = {}
-    while waiting:
-        size = max(1, _BATCH_TOKENS // len(encoded[waiting[0]]))
-        batch, waiting = waiting[:size], waiting[size:]
-        found.update(zip(batch, score([encoded[pair] for pair in batch]).tolist(), strict=True))
+    longest_first = sorted(encoded, key=lambda pair: -len(encoded[pair]))
+    batches: list[list[Encoding]] = []
+    for pair in longest_first:
+        if not batches or len(batches[-1]) >= _BATCH_TOKENS // lanes // len(batches[-1][0]):
+            batches.append([])
+        batches[-1].append(encoded[pair])
+    scores = in_lanes(torch.inference_mode()(score), batches, lanes)
+    found = dict(zip(longest_first, chain(*(part.tolist() for part in scores)), strict=True))
     return [found[pair] for pair in pairs]
 
 
@@ -43,12 +49,12 @@ class Entailment:
         path, where = hub.fetch(model), pick_device(device)
         config = hub.read_json(path / "config.json")
         self._label = config["label2id"]["entailment"]
-        self._tokenizer = read_tokenizer(path)
+        self._tokenizer, self._lanes = read_tokenizer(path), lanes_on(where)
         self._model = DebertaClassifier(Checkpoint(path, where, pick_precision(where)), config)
 
     def one_way(self, pairs: Sequence[Pair]) -> list[float]:
         """The probability that each pair's second sentence follows from its first."""
-        return score_in_batches(pairs, self._tokenizer, self._chances)
+        return score_in_batches(pairs, self._tokenizer, self._chances, self._lanes)
 
     def _chances(self, batch: list[Encoding]) -> Tensor:
         return self._model([pair.ids for pair in batch]).softmax(dim=1)[:, self._label]

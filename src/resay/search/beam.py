@@ -31,6 +31,10 @@ class Settings:
     prune: float = inf
     """Drop hypotheses whose log-probability is this far below the best one's."""
 
+    @property
+    def rows(self) -> int:
+        return self.beam * self.groups
+
 
 def room_for(vocabulary: Vocabulary, *texts: str) -> int:
     """A `max_tokens` that any fair rewrite of the texts fits in."""

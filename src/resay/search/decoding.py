@@ -3,19 +3,22 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from random import Random
 from typing import NamedTuple
 
 import torch
 
 from resay.core.step_model import Source, StepModel, Vocabulary
+from resay.models.lanes import in_lanes
 from resay.search.beam import Beam, Settings
 from resay.search.constraints import Constraints
 from resay.search.hypothesis import Extender, Toll
 from resay.search.rows import split_rows
 
 _BATCH_ROWS = 128
-_BATCH_TOKENS = 12_000  # Rows times their longest output: this bounds the cache.
+_BATCH_TOKENS = 16_384  # Rows times their longest output, in all lanes: this bounds the cache.
+_FEWEST_LANE_ROWS = 24  # With fewer, a lane would mostly wait for the weights to be read.
 
 
 @dataclass(frozen=True)
@@ -38,25 +41,32 @@ class Output(NamedTuple):
 
 def search(model: StepModel, jobs: Sequence[Job]) -> list[list[Output]]:
     """Each job's different outputs, best first. Samples come in the order drawn."""
-    outputs: dict[int, list[Output]] = {}
-    for batch in _batches(jobs):
-        found = _search_batch(model, [jobs[index] for index in batch])
-        outputs.update(zip(batch, found, strict=True))
+    batches = _batches(jobs, model.lanes)
+    found = in_lanes(
+        lambda batch: _search_batch(model, [jobs[index] for index in batch]), batches, model.lanes
+    )
+    outputs = dict(zip(chain(*batches), chain(*found), strict=True))
     return [outputs[index] for index in range(len(jobs))]
 
 
-def _batches(jobs: Sequence[Job]) -> list[list[int]]:
-    """Indexes of jobs, grouped by length so that little is padding."""
-    batches: list[list[int]] = []
+def _batches(jobs: Sequence[Job], lanes: int) -> list[list[int]]:
+    """Indexes of jobs, grouped by length so that little is padding, the longest first.
+
+    Each group is dealt out to the lanes like cards, so that they finish at about the same time.
+    """
+    groups: list[list[int]] = []
     rows = 0
     for index in sorted(range(len(jobs)), key=lambda index: len(jobs[index].source.text)):
         settings = jobs[index].settings
-        rows += settings.beam * settings.groups
-        if not batches or rows > _BATCH_ROWS or rows * settings.max_tokens > _BATCH_TOKENS:
-            batches.append([])
-            rows = settings.beam * settings.groups
-        batches[-1].append(index)
-    return batches
+        rows += settings.rows
+        is_full = rows > lanes * _BATCH_ROWS or rows * settings.max_tokens > _BATCH_TOKENS
+        if not groups or is_full:
+            groups.append([])
+            rows = settings.rows
+        groups[-1].append(index)
+    if sum(job.settings.rows for job in jobs) < lanes * _FEWEST_LANE_ROWS:
+        return groups
+    return [hand for group in groups[::-1] for i in range(lanes) if (hand := group[i::lanes])]
 
 
 @torch.inference_mode()

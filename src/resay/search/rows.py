@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from math import exp, inf, log
 from random import Random
 
+import torch
 from torch import Tensor
 
 _FIRST_LOOK = 16
+_BLOCK = 64
 _SAMPLE_FROM = 50
 _NUCLEUS = 0.95
 _OUTSIDE_NUCLEUS = 100.0  # Ranked last, but still there if constraints forbid all the rest.
@@ -63,6 +65,16 @@ class Row:
 
 def split_rows(log_probs: Tensor) -> list[Row]:
     """log_probs: [rows, vocabulary]"""
-    top = log_probs.topk(min(_FIRST_LOOK, log_probs.shape[1]))
-    best = zip(top.values.tolist(), top.indices.tolist(), strict=True)
+    best = zip(*(part.tolist() for part in _likeliest(log_probs)), strict=True)
     return [Row(log_probs, index, values, tokens) for index, (values, tokens) in enumerate(best)]
+
+
+def _likeliest(log_probs: Tensor) -> tuple[Tensor, Tensor]:
+    """`topk`, but quicker: the k best tokens lie in the k blocks whose maxima are highest."""
+    rows, size = log_probs.shape
+    if size % _BLOCK or size < _FIRST_LOOK * _BLOCK:
+        return log_probs.topk(min(_FIRST_LOOK, size))
+    blocks = log_probs.reshape(rows, -1, _BLOCK).amax(dim=2).topk(_FIRST_LOOK).indices
+    tokens = (_BLOCK * blocks[:, :, None] + torch.arange(_BLOCK, device=blocks.device)).flatten(1)
+    values, places = log_probs.gather(1, tokens).topk(_FIRST_LOOK)
+    return values, tokens.gather(1, places)

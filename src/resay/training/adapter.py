@@ -68,7 +68,7 @@ class AdapterObjective:
         if self._settings.precision == "auto":
             return self._dtype == torch.float32 and has_int8(self._device)
         if self._settings.precision == "int8" and not has_int8(self._device):
-            raise TrainingError("int8 needs a processor with VNNI; use --set precision=auto")
+            raise TrainingError("int8 needs an x86 processor with AVX2; use --set precision=auto")
         return self._settings.precision == "int8"
 
     def _encode(self, examples: Sequence[Example], name: str) -> tuple[list[Pair], set[str]]:

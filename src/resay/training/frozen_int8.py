@@ -14,7 +14,7 @@ from resay.models.int8 import LOUD_INPUTS, Int8Linear, quantize, spread, with_ex
 
 class _Product:
     def __init__(self, weight: Tensor) -> None:
-        self._linear = Int8Linear(*quantize(spread(weight.contiguous())), calls_before_packing=0)
+        self._linear = Int8Linear(*quantize(spread(weight.contiguous())), pack_now=True)
 
     def __call__(self, x: Tensor) -> Tensor:
         rows = x.reshape(-1, x.shape[-1])
