@@ -96,6 +96,25 @@ def test_samples_follow_the_allowed_tokens_probabilities():
     assert drawn["b"] / 1000 == pytest.approx(0.75, abs=0.04)
 
 
+def test_a_ban_on_the_likeliest_token_leaves_a_nucleus_of_the_others():
+    def logits(_, tokens):
+        return [-50, 0, -50, -50, -50] if tokens else [-50, -50, 10.0, 1.0986, 0]
+
+    model = ToyModel([" a", " b", " c"], logits)
+    jobs = [job("x", ["a"], seed=seed, beam=1, temperature=1.0) for seed in range(1000)]
+    drawn = Counter(outputs[0].text for outputs in search(model, jobs))
+    assert drawn["c"] / 1000 == pytest.approx(0.25, abs=0.04)
+
+
+def test_a_dead_end_does_not_try_the_whole_vocabulary():
+    pieces = [" a", *(f" w{number}" for number in range(3000))]  # Nothing can go on with "a".
+    model = ToyModel(pieces, lambda _, tokens: [-50, -50, 50, *[0] * 3000])
+    tried = []
+    stuck = replace(job("x", ["a"], beam=1), toll=lambda tokens: tried.append(tokens) or 0.0)
+    search(model, [stuck])
+    assert 0 < sum(len(tokens) == 2 for tokens in tried) < 1000
+
+
 def test_a_toll_changes_the_order_but_not_the_probabilities():
     model = preferring([" a", " b", " c"], [" a", " b"], [" a", " c"])
     plain = job("x", beam=2)

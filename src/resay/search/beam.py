@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice, takewhile
 from math import inf
 from random import Random
@@ -13,6 +14,7 @@ from resay.search.rows import Choice, Row
 
 PRUNE = 5.0  # A good `Settings.prune`: such a hypothesis is 150 times less likely than the best.
 _FEWEST_SLOTS_FOR_BANKS = 4  # With fewer, a kept phrase can only open the sentence.
+_MOST_TRIES = 256  # Tokens tried before a hypothesis counts as a dead end.
 _LOOK_AHEAD = 64  # Tokens tried in search of one that closes a kept phrase.
 
 
@@ -55,7 +57,7 @@ class Beam:
     def advance(self, rows: Sequence[Row], extender: Extender) -> None:
         """Add one token to each live hypothesis; `rows` is indexed by `Hypothesis.row`."""
         parents = self.live
-        choices = [self._choices(rows[parent.row]) for parent in parents]
+        choices = [self._choices(parent, rows[parent.row], extender) for parent in parents]
         children = extender.best_first(parents, choices)
         if extender.constraints.keep:
             self.live = self._best_by_bank(parents, children, rows, extender)
@@ -68,10 +70,11 @@ class Beam:
             self.finished = self.finished or self.live[:1]
             self.live = []
 
-    def _choices(self, row: Row) -> Iterator[Choice]:
-        if self._settings.temperature:
-            return row.by_chance(self._random, self._settings.temperature)
-        return row.by_probability()
+    def _choices(self, parent: Hypothesis, row: Row, extender: Extender) -> Iterator[Choice]:
+        choices = row.by_probability()
+        if temperature := self._settings.temperature:
+            choices = row.by_chance(self._random, temperature, partial(extender.welcomes, parent))
+        return islice(choices, _MOST_TRIES)
 
     def _best(self, children: Iterator[Hypothesis], margin: float) -> list[Hypothesis]:
         live: list[Hypothesis] = []
@@ -103,7 +106,8 @@ class Beam:
         pool = list(islice(children, self._slots))
         for parent in parents:
             row, bank = rows[parent.row], bank_of(parent)
-            own = extender.best_first([parent], [islice(self._choices(row), _LOOK_AHEAD)])
+            choices = islice(self._choices(parent, row, extender), _LOOK_AHEAD)
+            own = extender.best_first([parent], [choices])
             pool += islice((child for child in own if bank_of(child) >= bank), 1)
             for token in sorted(extender.forced_tokens(parent)):
                 log_prob = row.log_prob(token)

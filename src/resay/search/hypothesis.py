@@ -58,6 +58,11 @@ class Extender:
             return None
         return Hypothesis(tokens, so_far + log_prob, state, parent.row, rank, ended)
 
+    def welcomes(self, parent: Hypothesis, token: int) -> bool:
+        """Whether the token is legal, and does not complete a banned word."""
+        child = self.extend(parent, (0.0, 0.0, token))
+        return child is not None and not self.constraints.at_ban(child.state)
+
     def best_first(
         self, parents: Sequence[Hypothesis], choices: Sequence[Iterator[Choice]]
     ) -> Iterator[Hypothesis]:

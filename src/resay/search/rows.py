@@ -4,8 +4,9 @@ Search tests only the tokens that could enter the beam against the constraints, 
 mask over the vocabulary is ever built, so a long ban list costs no more than a short one.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from math import exp, inf, log
 from random import Random
 
@@ -49,18 +50,25 @@ class Row:
             top = self._table[self._index].topk(min(size, 16 * len(tokens)))
             values, tokens = top.values.tolist(), top.indices.tolist()
 
-    def by_chance(self, random: Random, temperature: float) -> Iterator[Choice]:
-        """The first allowed token in this order is a sample of the allowed ones (Gumbel-max)."""
+    def by_chance(
+        self, random: Random, temperature: float, is_welcome: Callable[[int], bool]
+    ) -> Iterator[Choice]:
+        """The first token in this order is a sample of the welcome ones' nucleus (Gumbel-max)."""
         choices = self.by_probability()
-        nucleus, mass = [], 0.0
-        for _, value, token in choices:
-            gumbel = -log(-log(random.random() or 0.5))
-            nucleus.append((value + temperature * gumbel, value, token))
-            mass += exp(value)
-            if mass >= _NUCLEUS or len(nucleus) == _SAMPLE_FROM:
+        nucleus, unwelcome, mass, whole = [], [], 0.0, 1.0
+        for _, value, token in islice(choices, _SAMPLE_FROM):
+            if is_welcome(token):
+                gumbel = -log(-log(random.random() or 0.5))
+                nucleus.append((value + temperature * gumbel, value, token))
+                mass += exp(value)
+            else:
+                unwelcome.append((value, value, token))
+                whole -= exp(value)
+            if nucleus and mass >= _NUCLEUS * whole:
                 break
         yield from sorted(nucleus, reverse=True)
-        yield from ((value - _OUTSIDE_NUCLEUS, value, token) for _, value, token in choices)
+        for _, value, token in chain(unwelcome, choices):
+            yield value - _OUTSIDE_NUCLEUS, value, token
 
 
 def split_rows(log_probs: Tensor) -> list[Row]:
