@@ -1,6 +1,6 @@
 """Does augmentation help a few-shot intent classifier?
 
-    python benchmarks/augmentation.py --data DIR --dataset banking77 --seeds 0 1 2 --model best
+    python benchmarks/augmentation.py --data DIR --decode sample --change high --no-check
 
 DIR/DATASET holds train.tsv and test.tsv: text, a tab, the intent. Every rewrite is cached as it
 arrives, so an interrupted run resumes. It takes the options of `resay rewrite`.
@@ -10,6 +10,7 @@ import argparse
 import random
 import sys
 from collections import defaultdict
+from itertools import product
 from pathlib import Path
 from statistics import mean
 
@@ -26,6 +27,12 @@ from resay.pipeline.jobs.journal import Journal
 from resay.pipeline.jobs.running import Runner
 
 Rows = list[tuple[str, str]]
+
+# scikit-learn's defaults underfit so few rows, so that mere repeats help. The second does not.
+CLASSIFIERS = {
+    "defaults": ({}, 1),
+    "bigrams, C=10": ({"ngram_range": (1, 2), "sublinear_tf": True}, 10),
+}
 
 
 def read(path: Path) -> Rows:
@@ -65,13 +72,13 @@ def rewrites(rows: Rows, runner: Runner, cache: Path) -> Rows:
         journal.close(keep=True)
 
 
-def accuracy(train: Rows, test: Rows) -> float:
-    classifier = make_pipeline(
-        TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True),
-        LogisticRegression(C=10, max_iter=1000),
+def accuracy(train: Rows, test: Rows, classifier: str) -> float:
+    features, strength = CLASSIFIERS[classifier]
+    model = make_pipeline(
+        TfidfVectorizer(**features), LogisticRegression(C=strength, max_iter=1000)
     )
-    classifier.fit(*zip(*train, strict=True))
-    return 100 * classifier.score(*zip(*test, strict=True))
+    model.fit(*zip(*train, strict=True))
+    return 100 * model.score(*zip(*test, strict=True))
 
 
 def main() -> None:
@@ -112,15 +119,19 @@ def report(dataset: str, args: argparse.Namespace, runner: Runner) -> None:
             "resay": rewrites(sample, runner, args.cache),
         }
         for name, added in additions.items():
-            scores[name].append(accuracy(sample + added, test))
             sizes[name].append(len(added) / len(sample))
-            print(f"{dataset}, seed {seed}, {name}: {scores[name][-1]:.1f}", file=sys.stderr)
+            for classifier in CLASSIFIERS:
+                scores[classifier, name].append(score := accuracy(sample + added, test, classifier))
+                print(f"{dataset}, seed {seed}, {name}, {classifier}: {score:.1f}", file=sys.stderr)
     print(f"\n{dataset}: {len(labels)} intents, {args.shots} examples each, seeds {args.seeds}\n")
-    print("| Training data | Added per example | Accuracy | Lift | By seed |\n" + "|---" * 5 + "|")
-    for name, values in scores.items():
-        lift = mean(values) - mean(scores["originals"])
+    print("| Classifier | Training data | Added per example | Accuracy | Lift | By seed |")
+    print("|---" * 6 + "|")
+    for classifier, name in product(CLASSIFIERS, sizes):
+        values = scores[classifier, name]
+        lift = mean(values) - mean(scores[classifier, "originals"])
         each = ", ".join(f"{value:.1f}" for value in values)
-        print(f"| {name} | {mean(sizes[name]):.1f} | {mean(values):.1f} | {lift:+.1f} | {each} |")
+        figures = f"{mean(sizes[name]):.1f} | {mean(values):.1f} | {lift:+.1f} | {each}"
+        print(f"| {classifier} | {name} | {figures} |")
 
 
 if __name__ == "__main__":

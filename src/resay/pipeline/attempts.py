@@ -18,6 +18,7 @@ from resay.text.words import FUNCTION_WORDS, words
 
 _DIVERSITY = 2.0
 _TEMPERATURE = 0.8
+_HOT = 1.5  # For training data, which gains more from new words than it loses by clumsy ones.
 _MOST_GROUPS = 12
 
 
@@ -136,8 +137,9 @@ def _settings(task: Task, attempt: Attempt, max_tokens: int) -> Settings:
     request = task.request
     lacking = max(1, request.n - len(task.accepted))
     if request.decode == "sample":
-        groups = min(_MOST_GROUPS, 2 * lacking + 1)
-        return Settings(1, max_tokens, groups=groups, temperature=_TEMPERATURE)
+        draws = 2 * lacking + 1 if request.check else lacking
+        temperature = _HOT if request.change == "high" and not request.check else _TEMPERATURE
+        return Settings(1, max_tokens, groups=min(_MOST_GROUPS, draws), temperature=temperature)
     beam = 1 if request.decode == "greedy" else request.beam
     groups = min(_MOST_GROUPS, (lacking + 1) // 2 if beam > 1 else lacking)
     settings = Settings(beam, max_tokens, groups=groups, diversity=_DIVERSITY, prune=PRUNE)

@@ -56,6 +56,17 @@ def test_rows_are_followed_by_their_rewrites(tmp_path):
     assert yields == {"book": Yield(1, 2, 0), "stop": Yield(1, 2, 0)}
 
 
+@pytest.mark.parametrize(
+    ("decode", "added"),
+    [("beam", ["do stop it", "end it now"]), ("sample", ["end it right now", "do stop it"])],
+)
+def test_samples_are_picked_for_their_new_words(tmp_path, decode, added):
+    model = script({"stop it": ["do stop it", "end it now", "end it right now"]})
+    table = "text,label\nstop it,a\n"
+    written, _ = augment_file(tmp_path, "a.csv", table, model, n=2, decode=decode)
+    assert [row["text"] for row in csv.DictReader(io.StringIO(written))] == ["stop it", *added]
+
+
 def test_no_example_is_repeated_under_any_label(tmp_path):
     model = script({"go on": ["Stop it!", "carry on", "=1+1"], "stop it": ["Carry on.", "go on"]})
     written, yields = augment_file(

@@ -1,7 +1,7 @@
 """Adding rewrites to labelled data."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from resay.pipeline.jobs.file_job import check_same_format
 from resay.pipeline.jobs.journal import Journal
 from resay.pipeline.jobs.running import Runner, check_target, publish, staged, staging
 from resay.text.phrases import contains
-from resay.text.words import words
+from resay.text.words import plain_words, words
 
 _SPARE = 2  # Some rewrites turn out to be repeats, or lose an entity.
 
@@ -72,7 +72,9 @@ class Augmenter:
 
     def rewrites(self, example: Example) -> list[Example]:
         added: list[Example] = []
-        for text in self._journal.answer(self._ask(example)):
+        texts = self._journal.answer(self._ask(example))
+        is_sampled = self._shared.decode == "sample"
+        for text in _by_new_words(example.text, texts) if is_sampled else texts:
             rewrite = example.reworded(tidy(text, self._codec))
             if not rewrite or not can_encode(rewrite.text, self._codec):
                 continue
@@ -97,6 +99,16 @@ class Augmenter:
             replace(self._shared, text=example.text, avoid=avoid, keep=example.keep)
         except InvalidRequest as error:
             raise FileError(f"{example.place}: {error}") from None
+
+
+def _by_new_words(source: str, texts: Sequence[str]) -> Iterator[str]:
+    """Each text is the one with the most words that the source and those before it lack."""
+    seen, left = set(plain_words(source)), list(texts)
+    while left:
+        text = max(left, key=lambda text: len(set(plain_words(text)) - seen))
+        left.remove(text)
+        seen.update(plain_words(text))
+        yield text
 
 
 def _wording(text: str) -> str:
