@@ -1,5 +1,7 @@
 """The one thread that touches the models."""
 
+import ctypes
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -66,6 +68,7 @@ class Worker:
             self._metrics.batch_size.observe(len(batch))
             self._decode(batch)
             self.queue.batch_seconds = time.monotonic() - started
+            _give_back_free_memory()
 
     def _decode(self, batch: list[Job]) -> None:
         name = batch[0].model
@@ -81,3 +84,9 @@ class Worker:
                     self._decode([job])
                 else:
                     job.answer.set_exception(as_refusal(error))
+
+
+def _give_back_free_memory() -> None:
+    """Batches differ in size, and glibc would keep the gaps that they leave in its heap."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
