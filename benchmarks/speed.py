@@ -1,7 +1,7 @@
 """resay, CTranslate2 and transformers side by side: same weights, prompt, beam and sentences.
 
 Each engine runs in a process of its own, so that its start-up and peak memory are its own.
-Run it on a quiet machine. `--outputs DIR` keeps what each wrote, to be read or judged.
+Run it on a quiet machine. `--outputs DIR` keeps the end-to-end rewrites, to be read or judged.
 """
 
 import argparse
@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from speed_engines import BASE, ENGINES, Engine
@@ -116,10 +117,13 @@ def end_to_end(texts: list[str], folder: Path) -> None:
 
 
 def scaling(texts: list[str]) -> None:
-    engine = ENGINES["resay"]()
-    engine.rewrite(texts, None)
+    """One call of the library, without checks, on the texts and then on ten copies of them."""
+    from resay import Paraphraser
+
+    rewrite = partial(Paraphraser("fast").rewrite_many, check=False, change="low")
+    list(rewrite(texts[-8:]))
     for times in (1, 10):
-        took = seconds(lambda t=times: [engine.rewrite(texts, None) for _ in range(t)])
+        took = seconds(lambda t=times: list(rewrite(texts * t)))
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
         print(f"{times * len(texts):6} sentences: {took:.1f} s, peak {peak} MB", flush=True)
 
@@ -147,7 +151,7 @@ def main() -> None:
     if args.only in (None, "start-up"):
         start_up(texts[0])
     if args.only in (None, "scaling"):
-        scaling(texts[:32])
+        scaling(texts[:64])
     if args.only in (None, "end-to-end"):
         folder = args.outputs or Path(tempfile.mkdtemp())
         folder.mkdir(parents=True, exist_ok=True)

@@ -23,7 +23,8 @@ from resay.metrics.tokens import Settings
 from resay.text.detokenize import detokenize
 
 # Subwords and copying let so small a model repeat its source, as the poster's large ones do.
-PRESET, SCALED = "extended", ("vocabulary_size=4000", "batch_pairs=32", "dev_meteor=false")
+PRESET = "extended"
+SCALED = ("vocabulary_size=4000", "batch_pairs=32", "epochs=12", "dev_meteor=false")
 ARCHITECTURES = {
     "RNN": ("seq2seq",),
     "SAN": ("transformer", "hidden_size=128", "embedding_size=128", "learning_rate=3e-3"),
