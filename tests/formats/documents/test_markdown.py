@@ -56,6 +56,20 @@ def test_only_prose_changes(tmp_path, newline):
     assert written == expected.replace("\n", newline)
 
 
+@pytest.mark.parametrize("term", ["**Cache**: ", "**Cache:** ", "[Cache](c.md) — "])
+def test_an_entry_keeps_its_term_in_front(tmp_path, term):
+    plain = term.replace("*", "").replace("[Cache](c.md)", "Cache")
+    model = Model(lambda _: [f"Spare files are in {plain}", f"{plain}spare files"])
+    written = rewrite_file(tmp_path, "a.md", f"- {term}files that can go\n", model).text
+    assert written == f"- {term}spare files\n"
+
+
+def test_a_sentence_that_leads_into_a_list_keeps_its_colon(tmp_path):
+    model = script({"You need these:": "These are required."})
+    written = rewrite_file(tmp_path, "a.md", "You need these:\n\n- glue\n", model).text
+    assert written == "These are required:\n\n- glue\n"
+
+
 def test_the_model_sees_clean_prose_and_markup_follows_its_words(tmp_path):
     model = script({"Run {0} as the user guide says.": "The user guide says to run {0}."})
     page = "1. Run `make  all` as the [*user* guide](a.md) says.\n"

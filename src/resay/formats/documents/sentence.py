@@ -14,6 +14,7 @@ from resay.text.sentences import sentence_spans
 
 _PIECE = re.compile(r"\{\d+\}|.", re.DOTALL)
 _LETTERS = re.compile(r"[^\W\d_]+")
+_AFTER_A_TERM = re.compile(r"(?<=:)|:| (?:[—–]|--?) ")
 
 
 def sentences(passage: Passage) -> Iterator["Sentence"]:
@@ -79,6 +80,10 @@ class Sentence:
         """The rewrite's words as the file writes them. None if the markup cannot be put back."""
         if not rewrite or adds_markup(self.text, rewrite):
             return None
+        if not rewrite.startswith(self._term(flagged)):
+            return None
+        if self.text.endswith(":"):  # It leads into a list or code.
+            rewrite = re.sub(r"[.;]$", ":", rewrite)
         hidden = self.passage.prose.hidden
         if any(rewrite.count(name) != self.text.count(name) for name in hidden):
             return None
@@ -96,6 +101,14 @@ class Sentence:
                 piece = spellings.get(match[0]) or self.passage.escape(match[0])
                 written[-1] += openers.get(match.start(), "") + piece + closers.get(match.end(), "")
         return written
+
+    def _term(self, flagged: Sequence[Span]) -> str:
+        """The opening of an entry such as "**Cache**: files that can go", if it is to stay."""
+        for start, end in map(self._span, self._marks):
+            after = _AFTER_A_TERM.match(self.text, end)
+            if start == 0 and after and not any(spans.overlap((0, end), hit) for hit in flagged):
+                return self.text[: after.end()]
+        return ""
 
     def _span(self, mark: Mark) -> Span:
         start, end = max(mark.start, self.start), min(mark.end, self.end)
