@@ -87,6 +87,8 @@ def _attempts(task: Task, model: StepModel) -> Iterator[Attempt]:
     yield last_resort
     if task.must_change:  # A model that rambles is held to the source's words.
         yield replace(last_resort, tolls=Tolls(novelty=2.0, invention=20.0))
+    elif style and style.strict and "low" in model.tags:  # The style's tag drops more than it must.
+        yield Attempt("low", tolls=Tolls(novelty=2.0))
 
 
 def wishes_of(task: Task, attempt: Attempt) -> dict[str, str]:
