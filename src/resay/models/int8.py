@@ -57,7 +57,8 @@ def with_exact_inputs(rest: Linear, inputs: Tensor, columns: Tensor, x: Tensor) 
     Some inputs of T5's output layer are 100 times the others. They would magnify the rounding of
     their weights into errors of several nats, enough to choose a wrong word (Dettmers et al. 2022).
     """
-    return rest(x.index_fill(1, inputs, 0)).addmm_(x[:, inputs], columns.T)
+    add = torch.addmm if x.requires_grad else Tensor.addmm_  # Autograd forbids it in place.
+    return add(rest(x.index_fill(1, inputs, 0)), x[:, inputs], columns.T)
 
 
 def float_linear(weight: Tensor) -> Linear:
