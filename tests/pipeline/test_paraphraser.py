@@ -128,6 +128,15 @@ def test_styles(paraphraser):
     assert "n't" not in formal and re.search("not|unable", formal)
 
 
+@pytest.mark.parametrize(
+    "text", ["The printer has jammed again today. Shit!", "He wrote 'what a damn mess!' on it."]
+)
+def test_a_strict_style_leaves_no_banned_word_anywhere(paraphraser, text):
+    result = paraphraser.rewrite(text, style="polite")
+    assert not any(has(rewrite, word) for rewrite in texts(result) for word in ("shit", "damn"))
+    assert result.candidates or result.reason
+
+
 def test_an_untuned_model_is_moved_by_automatic_bans():
     source = "The doctor will help you choose a suitable plan."
     result = Paraphraser("google/flan-t5-base").rewrite(source)

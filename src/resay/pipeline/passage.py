@@ -101,7 +101,9 @@ def _share_out(request: Request, sentences: list[str]) -> list[list[str]]:
 
 
 def _cannot_stay(task: Task) -> bool:
-    return bool(task.avoided) or not all(contains(task.source, phrase) for phrase in task.keep)
+    if task.avoided or (task.style and task.style.strict and task.style_bans):
+        return True
+    return not all(contains(task.source, phrase) for phrase in task.keep)
 
 
 def _refuse_outright(task: Task) -> Refusal | None:

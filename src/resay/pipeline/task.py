@@ -118,7 +118,7 @@ class Task:
             if part == label or not part.islower()
         ]
         strict = self.style is not None and self.style.strict
-        shouted = {p for p in found if (strict or p.isupper()) and off_style & {*fold(p).split()}}
+        shouted = {p for p in found if (strict or p.isupper()) and off_style & {*words(fold(p))}}
         return [p for p in dict.fromkeys(found) if p not in shouted and not self._is_avoided(p)]
 
     @cached_property
