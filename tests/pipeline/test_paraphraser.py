@@ -133,7 +133,7 @@ def test_styles(paraphraser):
 )
 def test_a_strict_style_leaves_no_banned_word_anywhere(paraphraser, text):
     result = paraphraser.rewrite(text, style="polite")
-    assert not any(has(rewrite, word) for rewrite in texts(result) for word in ("shit", "damn"))
+    assert not any(has(one.text, word) for one in result.candidates for word in ("shit", "damn"))
     assert result.candidates or result.reason
 
 
