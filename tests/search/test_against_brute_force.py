@@ -85,24 +85,16 @@ def test_greedy_takes_the_likeliest_token_each_time():
     assert search(MODEL, [job("x", beam=1)])[0][0].tokens == tuple(tokens)
 
 
-def test_samples_follow_the_allowed_tokens_probabilities():
+@pytest.mark.parametrize("banned_logit", [1.0, 10.0])  # The second would fill the nucleus alone.
+def test_samples_follow_the_allowed_tokens_probabilities(banned_logit):
     def logits(_, tokens):
-        return [-50, 0, -50, -50, -50] if tokens else [-50, -50, 1.0, 1.0986, 0]
+        return [-50, 0, -50, -50, -50] if tokens else [-50, -50, banned_logit, 1.0986, 0]
 
     model = ToyModel([" a", " b", " c"], logits)
     jobs = [job("x", ["a"], seed=seed, beam=1, temperature=1.0) for seed in range(1000)]
     drawn = Counter(outputs[0].text for outputs in search(model, jobs))
     assert set(drawn) == {"b", "c"}
     assert drawn["b"] / 1000 == pytest.approx(0.75, abs=0.04)
-
-
-def test_a_ban_on_the_likeliest_token_leaves_a_nucleus_of_the_others():
-    def logits(_, tokens):
-        return [-50, 0, -50, -50, -50] if tokens else [-50, -50, 10.0, 1.0986, 0]
-
-    model = ToyModel([" a", " b", " c"], logits)
-    jobs = [job("x", ["a"], seed=seed, beam=1, temperature=1.0) for seed in range(1000)]
-    drawn = Counter(outputs[0].text for outputs in search(model, jobs))
     assert drawn["c"] / 1000 == pytest.approx(0.25, abs=0.04)
 
 

@@ -80,14 +80,14 @@ def _attempts(task: Task, model: StepModel) -> Iterator[Attempt]:
             yield Attempt(tag, (1, None))
     last_resort = Attempt(
         "low" if not style and "low" in model.tags else tag,
-        style_bans=bool(style and style.strict),
+        style_bans=task.is_strict,
         force_literals=True,
         wide=True,
     )
     yield last_resort
     if task.must_change:  # A model that rambles is held to the source's words.
         yield replace(last_resort, tolls=Tolls(novelty=2.0, invention=20.0))
-    elif style and style.strict and "low" in model.tags:  # The style's tag drops more than it must.
+    elif task.is_strict and "low" in model.tags:  # The style's tag drops more than it must.
         yield Attempt("low", tolls=Tolls(novelty=2.0))
 
 

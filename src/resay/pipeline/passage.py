@@ -101,7 +101,7 @@ def _share_out(request: Request, sentences: list[str]) -> list[list[str]]:
 
 
 def _cannot_stay(task: Task) -> bool:
-    if task.avoided or (task.style and task.style.strict and task.style_bans):
+    if task.avoided or (task.is_strict and task.style_bans):
         return True
     return not all(contains(task.source, phrase) for phrase in task.keep)
 

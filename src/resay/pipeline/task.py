@@ -75,6 +75,11 @@ class Task:
         """The sentence as the model reads it."""
         return self.masked.text
 
+    @property
+    def is_strict(self) -> bool:
+        """Whether its style's bans are promises, and not wishes."""
+        return self.style is not None and self.style.strict
+
     def restore(self, rewrite: str) -> str:
         return self.frame[0] + self.masked.restore(rewrite) + self.frame[2]
 
@@ -117,8 +122,9 @@ class Task:
             for part in (words(label) if self._is_avoided(label) else [label])
             if part == label or not part.islower()
         ]
-        strict = self.style is not None and self.style.strict
-        shouted = {p for p in found if (strict or p.isupper()) and off_style & {*words(fold(p))}}
+        shouted = {
+            p for p in found if (self.is_strict or p.isupper()) and off_style & {*words(fold(p))}
+        }
         return [p for p in dict.fromkeys(found) if p not in shouted and not self._is_avoided(p)]
 
     @cached_property

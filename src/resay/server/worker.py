@@ -13,6 +13,8 @@ from resay.server.errors import as_refusal, unavailable
 from resay.server.job_queue import Job, JobQueue
 from resay.server.metrics import Metrics
 
+_MALLOC_TRIM = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
+
 
 class Rewriter(Protocol):
     """What the service needs of a `Paraphraser`."""
@@ -88,5 +90,5 @@ class Worker:
 
 def _give_back_free_memory() -> None:
     """Batches differ in size, and glibc would keep the gaps that they leave in its heap."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    if _MALLOC_TRIM:
+        _MALLOC_TRIM(0)
