@@ -22,13 +22,8 @@ from resay.metrics.report import COPY, build_report
 from resay.metrics.tokens import Settings
 from resay.text.detokenize import detokenize
 
-# Subwords and copying let so small a model repeat its source, as the poster's large ones do.
-PRESET = "extended"
-SCALED = ("vocabulary_size=4000", "batch_pairs=32", "epochs=12", "dev_meteor=false")
-ARCHITECTURES = {
-    "RNN": ("seq2seq",),
-    "SAN": ("transformer", "hidden_size=128", "embedding_size=128", "learning_rate=3e-3"),
-}
+PRESET = Path(__file__).with_suffix(".toml")
+ARCHITECTURES = {"RNN": "seq2seq", "SAN": "transformer"}
 MODELS = (*ARCHITECTURES, "Pretrained")
 COLUMNS = {
     "word_add": "Add",
@@ -123,12 +118,11 @@ def resay(*arguments: object) -> str:
 def train(name: str, corpus: Path, folder: Path, args: argparse.Namespace) -> Path:
     model, finished = folder / "model", folder / "trained"
     if not finished.exists():
-        architecture, *own = ARCHITECTURES[name]
         resay(
-            *("train", architecture, "--preset", PRESET, "--out", model),
+            *("train", ARCHITECTURES[name], "--preset", PRESET, "--out", model),
             *("--train", corpus / "train.jsonl", "--dev", corpus / "dev.jsonl"),
             *("--max-minutes", args.minutes),
-            *(f"--set={setting}" for setting in (*SCALED, *own, *args.set)),
+            *(f"--set={setting}" for setting in args.set),
             *(["--resume"] if model.exists() else []),
         )
         finished.touch()

@@ -3,8 +3,8 @@
     python benchmarks/training_speed.py --data DIR [--arch gap] [--preset extended] [--profile]
 
 DIR holds quora/train.tsv. The plain loop takes shuffled batches of as many pairs, padded to their
-longest, in float32, with torch's default Adam. Both use the same model code and losses, so the
-ratio leaves out what was tuned inside the model. Neither time includes dev scores or checkpoints.
+longest, in float32, with the exact softmax and torch's default Adam. Both use the same model code,
+so the ratio leaves out what was tuned inside it. Neither time includes dev scores or checkpoints.
 """
 
 import argparse
@@ -75,14 +75,15 @@ def main():
     corpus = read_corpus(args.data / "quora" / "train.tsv", CorpusOptions(header=False))
     examples = list(islice(corpus, args.pairs))
 
-    def fresh():
+    def fresh(settings):
         torch.manual_seed(0)
         return ScratchObjective(args.arch, settings, examples, examples[:9], device)
 
+    exact = replace(settings, precision="float32", softmax_samples=0)
     loops = {
-        "plain": plain_steps(fresh(), settings),
-        "resay in float32": resay_steps(fresh(), replace(settings, precision="float32"), device),
-        "resay": resay_steps(fresh(), settings, device),
+        "plain": plain_steps(fresh(exact), exact),
+        "resay, in float32 with the exact softmax": resay_steps(fresh(exact), exact, device),
+        "resay": resay_steps(fresh(settings), settings, device),
     }
     for steps in loops.values():
         pairs_per_second(steps, max(1, args.steps // 3))  # Warm up.

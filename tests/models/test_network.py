@@ -3,6 +3,7 @@ import torch
 
 from resay.models.architectures import build_network
 from resay.models.network import Sentences, take
+from resay.models.readout import Readout
 from resay.models.shape import Shape
 from resay.models.tokenizer import (
     END,
@@ -37,6 +38,22 @@ def test_the_quick_likelihood_equals_the_whole_distribution(copy, seed):
     weights, mix = list(network.parameters()), torch.randn(2, 3)
     gradients = [torch.autograd.grad(x, weights, mix, retain_graph=True) for x in (quick, slow)]
     torch.testing.assert_close(*gradients)
+
+
+def test_a_sampled_softmax_estimates_the_whole_sum_and_only_while_training():
+    torch.manual_seed(0)
+    readout = Readout(Shape(500, 4, 6, 2, 1))
+    readout.output.bias.data = -torch.arange(1, 501).log()
+    hidden, tokens, mask = torch.randn(1, 3, 6), torch.tensor([[499, 2, 499]]), torch.ones(1, 3) > 0
+    exact = readout(hidden, {}).of(tokens, mask)
+    readout.softmax_samples = 40
+    estimates = torch.cat([readout(hidden, {}).of(tokens, mask) for _ in range(500)])
+    ratios = (exact - estimates).exp()  # The estimated sum over the true one.
+    assert ratios.std(0).min() > 0.05
+    torch.testing.assert_close(ratios.mean(0), torch.ones(3), atol=0.04, rtol=0)
+    estimates[0].sum().backward()
+    assert 20 < readout.output.weight.grad.any(1).sum() < 70
+    assert torch.equal(readout.eval()(hidden, {}).of(tokens, mask), exact)
 
 
 def test_samples_follow_the_models_probabilities():

@@ -20,6 +20,7 @@ def test_the_paper_preset_has_section_4_2s_values():
     assert (paper.lambda2, paper.lambda3, paper.lambda_warmup_steps) == (0.5, 0.01, 10_000)
     assert (paper.learning_rate, paper.clip, paper.discriminator_clip) == (1e-4, 10, 5)
     assert not (paper.decay or paper.warmup_steps or paper.weight_decay)
+    assert (paper.softmax_samples, paper.adversarial_steps) == (0, 1)
 
 
 @pytest.mark.parametrize("architecture", FROM_SCRATCH)
@@ -27,6 +28,7 @@ def test_only_the_extended_preset_goes_past_the_papers(architecture):
     assert settings(architecture, "extended").copy
     for plain in (settings(architecture, "paper"), settings(architecture, "small")):
         assert not (plain.copy or plain.free_nats or plain.word_dropout or plain.mean_first)
+        assert plain.repeat_weight == 1
         assert (plain.vocabulary, plain.attention) == ("words", architecture == "seq2seq")
 
 

@@ -21,6 +21,11 @@ def take(state: State, rows: Tensor) -> State:
     return {name: tensor.index_select(0, rows) for name, tensor in state.items()}
 
 
+def preceding(tokens: Tensor) -> Tensor:
+    """The token before each one. Both are [rows, width]."""
+    return nn.functional.pad(tokens[:, :-1], (1, 0), value=START)
+
+
 @dataclass(frozen=True)
 class Sentences:
     tokens: Tensor  # [rows, width], padded on the right
@@ -77,23 +82,28 @@ class Network(nn.Module, ABC):
         return torch.randn(len(source.lengths), self.latent_size, device=source.tokens.device)
 
     def log_likelihood(self, target: Sentences, state: State) -> Tensor:
-        """The log of equation 5 for each row, with the target's own words fed back."""
-        fed = nn.functional.pad(target.tokens[:, :-1], (1, 0), value=START)
-        prediction, _ = self.advance(self.word_dropout(fed), state)
-        return prediction.of(target.tokens, target.mask).sum(1)
+        """The log of equation 5 for each row."""
+        return self.token_log_probs(target, state).sum(1)
+
+    def token_log_probs(self, target: Sentences, state: State) -> Tensor:
+        """[rows, width], with the target's own words fed back, and 0 past each row's end."""
+        prediction, _ = self.advance(self.word_dropout(preceding(target.tokens)), state)
+        return prediction.of(target.tokens, target.mask)
 
     @torch.no_grad()
     def sample(self, state: State, longest: int) -> Sentences:
         """Sentences drawn word by word from the model's own distribution."""
         token = torch.full_like(state["source"][:, :1], START)
-        running = torch.ones_like(token, dtype=torch.bool)
-        lengths, drawn = torch.zeros_like(token), []
-        for _ in range(longest):
+        drawn = token.new_full((len(token), longest), PAD)
+        lengths = token.new_zeros(len(token))
+        rows = torch.arange(len(token), device=token.device)
+        for place in range(longest):
             prediction, state = self.advance(token, state)
-            token = prediction.sample().masked_fill(~running, PAD)
-            drawn.append(token)
-            lengths += running
-            running &= token != END
-            if not running.any():
+            token = prediction.sample()
+            drawn[rows, place], lengths[rows] = token[:, 0], place + 1
+            running = (token[:, 0] != END).nonzero()[:, 0]
+            if not len(running):
                 break
-        return Sentences(torch.cat(drawn, dim=1), lengths[:, 0])
+            if len(running) < len(rows):
+                rows, token, state = rows[running], token[running], take(state, running)
+        return Sentences(drawn[:, : int(lengths.max())], lengths)

@@ -28,6 +28,7 @@ class Prediction:
     features: Tensor  # [rows, k, hidden]
     output: nn.Linear
     copying: Copying | None
+    softmax_samples: int = 0  # With any, `of` is an estimate.
 
     def log_probs(self) -> Tensor:
         """[rows, k, vocabulary]"""
@@ -48,14 +49,30 @@ class Prediction:
         features, dtype = self.features[mask], self.features.dtype
         if torch.is_autocast_enabled(features.device.type):
             dtype = torch.get_autocast_dtype(features.device.type)
-        weight, bias = self.output.weight.to(dtype), self.output.bias.to(dtype)
-        chosen = _TokenLogProbs.apply(features.to(dtype), weight, bias, tokens[mask])  # type: ignore[no-untyped-call, unused-ignore]
+        weight, bias, columns = self._columns(tokens[mask])
+        chosen = _TokenLogProbs.apply(features.to(dtype), weight.to(dtype), bias.to(dtype), columns)  # type: ignore[no-untyped-call, unused-ignore]
         if copying := self.copying:
             same = copying.source[:, None, :] == tokens[:, :, None]
             copied = (copying.weights * same).sum(-1)[mask]
             rest = copying.rest[..., 0][mask]
             chosen = torch.logaddexp(chosen + (rest + _TINY).log(), (copied + _TINY).log())
         return chosen.new_zeros(mask.shape).masked_scatter(mask, chosen)  # type: ignore[no-any-return]
+
+    def _columns(self, tokens: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The weights and biases that the softmax runs over, and each token's place among them.
+
+        A sampled softmax (Jean et al. 2015) takes these tokens and a draw of the others. Each
+        counts in inverse proportion to its chance, so their sum estimates that of all.
+        """
+        weight, bias = self.output.weight, self.output.bias
+        if not self.softmax_samples:
+            return weight, bias, tokens
+        # The bias is near a word's log-frequency, so this goes by the frequency's square root.
+        chance = (self.softmax_samples * (bias.detach() / 2).softmax(0)).clamp_max(1)
+        chance[tokens] = 1
+        drawn = (torch.rand_like(chance) < chance).nonzero()[:, 0]
+        places = torch.searchsorted(drawn, tokens)
+        return weight.index_select(0, drawn), bias[drawn] - chance[drawn].log(), places
 
     def _probs(self) -> Tensor:
         probs: Tensor = self.output(self.features).float().softmax(-1)
@@ -95,6 +112,7 @@ class Readout(nn.Module):
         super().__init__()
         size = shape.hidden_size
         self.attends, self.copies = shape.attention or shape.copy, shape.copy
+        self.softmax_samples = 0  # Training sets it; a model folder does not hold it.
         self.dropout = nn.Dropout(shape.dropout)
         self.output = nn.Linear(size, shape.vocabulary_size)
         if self.attends:
@@ -105,8 +123,9 @@ class Readout(nn.Module):
             self.gate = nn.Linear(2 * size, 1)
 
     def forward(self, hidden: Tensor, state: Mapping[str, Tensor]) -> Prediction:
+        samples = self.softmax_samples if self.training else 0
         if not self.attends:
-            return Prediction(self.dropout(hidden), self.output, None)
+            return Prediction(self.dropout(hidden), self.output, None, samples)
         memory = state["memory"]  # [rows, source, hidden]
         scores = (self.query(hidden) @ memory.mT).float()
         weights = scores.masked_fill(~state["mask"][:, None, :], -torch.inf).softmax(-1)
@@ -115,4 +134,4 @@ class Readout(nn.Module):
         if self.copies:
             gate = self.gate(both).float()
             copying = Copying(state["source"], gate.sigmoid() * weights, (-gate).sigmoid())
-        return Prediction(self.dropout(self.combine(both).tanh()), self.output, copying)
+        return Prediction(self.dropout(self.combine(both).tanh()), self.output, copying, samples)

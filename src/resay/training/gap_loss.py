@@ -12,6 +12,7 @@ from torch.nn.functional import logsigmoid
 
 from resay.models.network import Sentences, State, take
 from resay.models.variational import Discriminator, Reading, Variational
+from resay.training.reconstruction import reconstruction
 from resay.training.settings import ScratchSettings
 
 Terms = dict[str, Tensor]
@@ -33,7 +34,7 @@ def one_path_loss(
     posterior = network.posterior(reading, target)
     kl = posterior.kl(reading.prior)
     state = reading.state | {"z": posterior.draw(network.draw_noise(source))}
-    rec1 = -network.log_likelihood(target, state).mean()
+    rec1 = reconstruction(network, target, state, settings.repeat_weight).mean()
     loss = kl.clamp_min(settings.free_nats).mean() + rec1
     return loss, {"loss": loss, "kl": kl.mean(), "rec1": rec1}
 
@@ -56,7 +57,7 @@ def two_path_loss(
     kl = posterior.kl(reading.prior)
     z1 = posterior.draw(network.draw_noise(source))
     z2 = reading.prior.draw(network.draw_noise(source))
-    rec1, rec2 = _reconstruct_both(network, reading, target, z1, z2)
+    rec1, rec2 = _reconstruct_both(network, reading, target, (z1, z2), settings.repeat_weight)
     loss = lambda1 * (kl.clamp_min(settings.free_nats).mean() + rec1) + lambda2 * rec2
     terms = {"loss": loss, "kl": kl.mean(), "rec1": rec1, "rec2": rec2}
     if discriminator is None or step % settings.adversarial_steps:
@@ -96,14 +97,18 @@ def reinforce(costs: Tensor, log_probs: Tensor) -> Tensor:
 
 
 def _reconstruct_both(
-    network: Variational, reading: Reading, target: Sentences, z1: Tensor, z2: Tensor
+    network: Variational,
+    reading: Reading,
+    target: Sentences,
+    latents: tuple[Tensor, Tensor],
+    repeat_weight: float,
 ) -> tuple[Tensor, Tensor]:
     """Lines 8 and 9, in one pass of the generator."""
-    twice = torch.arange(len(z1), device=z1.device).repeat(2)
-    state = take(reading.state, twice) | {"z": torch.cat([z1, z2])}
+    twice = torch.arange(len(target.lengths), device=target.lengths.device).repeat(2)
+    state = take(reading.state, twice) | {"z": torch.cat(latents)}
     targets = Sentences(target.tokens[twice], target.lengths[twice])
-    first, second = network.log_likelihood(targets, state).chunk(2)
-    return -first.mean(), -second.mean()
+    first, second = reconstruction(network, targets, state, repeat_weight).chunk(2)
+    return first.mean(), second.mean()
 
 
 def _draw_fakes(network: Variational, state: State, longest: int) -> tuple[Sentences, Tensor]:

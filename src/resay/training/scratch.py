@@ -27,6 +27,7 @@ from resay.training.errors import TrainingError
 from resay.training.gap_loss import one_path_loss, two_path_loss
 from resay.training.learner import seed_torch
 from resay.training.objective import Evaluation, Pair
+from resay.training.reconstruction import reconstruction
 from resay.training.settings import ScratchSettings
 from resay.training.word_vectors import read_vectors
 
@@ -75,6 +76,7 @@ class ScratchObjective:
         written = torch.tensor([token for _, target in self.pairs for token in target])
         counts = written.bincount(minlength=size) + _UNSEEN_COUNT
         self.network.readout.output.bias.data.copy_((counts / counts.sum()).log())
+        self.network.readout.softmax_samples = settings.softmax_samples
         self.discriminator = Discriminator(shape) if self._architecture == "gap" else None
         self.module = nn.ModuleDict({"network": self.network})
         if self.discriminator:
@@ -109,7 +111,7 @@ class ScratchObjective:
         network, settings = self.network, self._settings
         source, target = self._pad(pairs)
         if not isinstance(network, Variational):
-            loss = self._loss_from_source(source, target).mean()
+            loss = self._loss_from_source(source, target, settings.repeat_weight).mean()
             return loss, {"loss": loss}
         if self._architecture in TWO_PATH:
             return two_path_loss(network, self.discriminator, source, target, settings, step)
@@ -119,9 +121,11 @@ class ScratchObjective:
         sources, targets = zip(*pairs, strict=True)
         return Sentences.pad(sources, self._device), Sentences.pad(targets, self._device)
 
-    def _loss_from_source(self, source: Sentences, target: Sentences) -> Tensor:
+    def _loss_from_source(
+        self, source: Sentences, target: Sentences, repeat_weight: float = 1.0
+    ) -> Tensor:
         state = self.network.start(source, self.network.draw_noise(source))
-        return -self.network.log_likelihood(target, state)
+        return reconstruction(self.network, target, state, repeat_weight)
 
     def clipped(self) -> list[tuple[list[nn.Parameter], float]]:
         groups = [(list(self.network.parameters()), self._settings.clip)]

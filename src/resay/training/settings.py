@@ -87,6 +87,8 @@ class ScratchSettings(Settings):
     copy: bool = False
     scale_embeddings: bool = False
     dropout: float = _number(0.0, 0, 0.9)
+    softmax_samples: int = _number(0, 0, 500_000)
+    repeat_weight: float = _number(1.0, 0.01, 1)
     both_ways: bool = False
     dev_meteor: bool = True
 

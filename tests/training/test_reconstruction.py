@@ -1,0 +1,22 @@
+import torch
+
+from resay.models.architectures import build_network
+from resay.models.network import Sentences
+from resay.models.shape import Shape
+from resay.models.tokenizer import END
+from resay.training.reconstruction import reconstruction
+
+CPU = torch.device("cpu")
+
+
+def test_only_tokens_that_go_on_repeating_the_source_count_for_less():
+    torch.manual_seed(0)
+    network = build_network("seq2seq", Shape(12, 4, 6, 2, 1, copy=True))
+    source = Sentences.pad([[5, 6, 7, END], [8, END]], CPU)
+    target = Sentences.pad([[5, 9, 6, 7, END], [5, 6, END]], CPU)
+    state = network.start(source, network.draw_noise(source))
+    weights = torch.tensor([[0.25, 1, 1, 0.25, 0.25], [1, 1, 1, 0, 0]])
+    expected = -(weights * network.token_log_probs(target, state)).sum(1)
+    torch.testing.assert_close(reconstruction(network, target, state, 0.25), expected)
+    plain = -network.log_likelihood(target, state)
+    torch.testing.assert_close(reconstruction(network, target, state, 1), plain)
