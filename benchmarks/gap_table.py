@@ -180,11 +180,11 @@ class Tables:
         if ablated := [name for name in ABLATION if any(row.name == name for row in done)]:
             blocks += [self.ablation(part, ablated) for part in TESTS["quora"] if ablated[1:]]
         draws = [
-            [row.name, *cells(result["draws"], ("distinct_outputs", "variety"))]
+            [row.name, row.preset, *cells(result["draws"], ("distinct_outputs", "variety"))]
             for row, result in done.items()
             if "draws" in result
         ]
-        heads = ["Row", f"Distinct outputs of {DRAWS}", "Variety"]
+        heads = ["Row", "Preset", f"Distinct outputs of {DRAWS}", "Variety"]
         blocks.append(table("Do different z give different sentences?", heads, draws))
         runs = [[row.name, r["start"], " ".join(r["overrides"])] for row, r in done.items()]
         blocks.append(table("What each run started from", ["Row", "Run", "Overrides"], runs))
@@ -228,7 +228,8 @@ class Tables:
             return lines
 
         lines = remembered(self.out / f"ablation-{part}-{'+'.join(names)}.json", compare)
-        return table(f"Ablation on {part}, with paired 95% intervals", ["", *keys], lines)
+        title = f"Ablation on {part}, preset small, with paired 95% intervals"
+        return table(title, ["", *keys], lines)
 
 
 def cells(scores, keys):

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import compress
 
 import pytest
 import torch
@@ -151,10 +152,12 @@ def test_each_module_gets_its_gradient_of_lines_13_to_16(gap):
 
 
 def test_the_adversarial_loss_reaches_only_e1_and_the_generator(gap):
-    network, _, paper = gap
+    network, discriminator, _ = gap
+    network.draw_noise = lambda source: torch.ones(3, 3)
     names, weights = zip(*network.named_parameters(), strict=True)
-    gradients = torch.autograd.grad(paper["policy"], weights, allow_unused=True)
-    reached = {n.split(".")[0] for n, g in zip(names, gradients, strict=True) if g is not None}
+    gradients = [torch.autograd.grad(losses(network, d)[0], weights) for d in (discriminator, None)]
+    changed = [not torch.allclose(*pair) for pair in zip(*gradients, strict=True)]
+    reached = {name.split(".")[0] for name in compress(names, changed)}
     assert reached == {"embedding", "e1", "e1_head", "g1", "g2", "readout"}
 
 

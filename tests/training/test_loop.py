@@ -82,6 +82,34 @@ def test_a_crash_between_checkpoints_changes_nothing(tmp_path, unbroken):
     resume_and_compare(tmp_path, unbroken)
 
 
+def test_a_killed_process_changes_nothing(tmp_path):
+    killed, whole = tmp_path / "killed", tmp_path / "whole"
+    arguments = [*command(tmp_path, killed), "--max-steps=500"]
+    threads = os.environ | {"OMP_NUM_THREADS": str(torch.get_num_threads())}
+    with subprocess.Popen(arguments, env=threads, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert any(line.startswith("step 6 ") for line in process.stderr)
+        finally:
+            process.kill()
+    saved = RunFolder(killed).read_checkpoint()[1].step
+    assert 4 <= saved < 500
+    train_toy(killed, *BUSY, steps=saved + 4, dev=TOY, resume=True)
+    train_toy(whole, *BUSY, steps=saved + 4, dev=TOY)
+    assert_same_weights(killed, whole, "checkpoint.safetensors")
+    assert logged_terms(killed) == logged_terms(whole)
+
+
+def test_a_setting_newer_than_the_run_keeps_its_default(tmp_path):
+    train_toy(tmp_path, "repeat_weight=1", steps=1)
+    stored = json.loads((tmp_path / "run.json").read_text())
+    del stored["recipe"]["settings"]["repeat_weight"]
+    (tmp_path / "run.json").write_text(json.dumps(stored))
+    with pytest.raises(ResayError, match="has repeat_weight 1"):
+        train_toy(tmp_path, "repeat_weight=0.5", steps=2, resume=True)
+    train_toy(tmp_path, steps=2, resume=True)
+    assert read_config(tmp_path)["training"]["step"] == 2
+
+
 @pytest.mark.parametrize("writes", [2, 13, 15])
 def test_a_full_disk_changes_nothing(tmp_path, unbroken, monkeypatch, writes):
     room = iter(range(writes))

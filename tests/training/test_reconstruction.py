@@ -1,10 +1,14 @@
+import pytest
 import torch
+from toy_training import TINY, TOY
 
 from resay.models.architectures import build_network
 from resay.models.network import Sentences
-from resay.models.shape import Shape
+from resay.models.shape import FROM_SCRATCH, Shape
 from resay.models.tokenizer import END
+from resay.training.preset import make_settings, read_preset
 from resay.training.reconstruction import reconstruction
+from resay.training.scratch import ScratchObjective
 
 CPU = torch.device("cpu")
 
@@ -20,3 +24,18 @@ def test_only_tokens_that_go_on_repeating_the_source_count_for_less():
     torch.testing.assert_close(reconstruction(network, target, state, 0.25), expected)
     plain = -network.log_likelihood(target, state)
     torch.testing.assert_close(reconstruction(network, target, state, 1), plain)
+
+
+@pytest.mark.parametrize("preset", ["paper", "extended"])
+@pytest.mark.parametrize("architecture", FROM_SCRATCH)
+def test_the_weight_reaches_every_architectures_loss(architecture, preset):
+    def loss(weight):
+        overrides = (*TINY, f"repeat_weight={weight}")
+        settings = make_settings(architecture, read_preset(architecture, preset), overrides)
+        torch.manual_seed(0)
+        objective = ScratchObjective(architecture, settings, TOY, TOY, CPU)
+        copies = [(source, source) for source, _ in objective.pairs]
+        terms = objective.losses(copies, step=1)[1]
+        return terms.get("rec1", terms["loss"])
+
+    torch.testing.assert_close(loss(0.25), loss(1) / 4)

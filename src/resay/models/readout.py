@@ -61,8 +61,9 @@ class Prediction:
     def _columns(self, tokens: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The weights and biases that the softmax runs over, and each token's place among them.
 
-        A sampled softmax (Jean et al. 2015) takes these tokens and a draw of the others. Each
-        counts in inverse proportion to its chance, so their sum estimates that of all.
+        A sampled softmax takes these tokens and a draw of the others. Each counts in inverse
+        proportion to its chance, so their sum is an unbiased estimate of the whole. Its log is
+        not, and favours rare words a little.
         """
         weight, bias = self.output.weight, self.output.bias
         if not self.softmax_samples:

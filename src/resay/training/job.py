@@ -97,8 +97,9 @@ def _plan(job: Job, earlier: Recipe | None) -> tuple[Recipe, Settings]:
         )
     if seed != earlier.seed:
         raise _differs(job, "seed", earlier.seed)
-    for name, value in earlier.settings.items():
-        if name not in _ADJUSTABLE and recipe.settings.get(name) != value:
+    # A setting that is newer than the run had its default there.
+    for name, value in asdict(make_settings(job.architecture, earlier.settings, ())).items():
+        if name not in _ADJUSTABLE and recipe.settings[name] != value:
             raise _differs(job, name, value)
     return replace(recipe, preset=earlier.preset), settings
 
