@@ -8,6 +8,7 @@ from resay.backends.general import load_general
 from resay.backends.loading import load_model
 from resay.core.errors import InvalidRequest, ModelError
 from resay.core.step_model import Source
+from resay.models import fused
 from resay.models.int8_kernels import best_kernel
 from resay.pipeline.entailment import Entailment
 from resay.search.beam import Settings
@@ -47,6 +48,14 @@ def test_each_kind_of_model_meets_the_contract(name):
 def test_the_tuned_path_equals_the_general_one(name):
     texts = [*TEXTS, "far apart " * 80 + "now"]  # Past the last bucket of relative positions.
     assert_same(copying(load_model(name, "cpu"), texts), copying(general(name), texts))
+
+
+def test_the_operations_for_a_gpu_meet_the_contract_and_equal_the_loops(monkeypatch):
+    model = load_model(T5, "cpu")
+    by_loops = copying(model)
+    monkeypatch.setattr(fused, "_has_loops", lambda _: False)
+    check_contract(model, TEXTS)
+    assert_same(copying(model), by_loops)
 
 
 @pytest.mark.parametrize("length_penalty", [0.0, 1.0, 2.0])

@@ -2,7 +2,8 @@ import pytest
 import torch
 
 from resay.models import int8
-from resay.models.int8 import Int8Linear, quantize, spread, with_exact_inputs
+from resay.models.fused import UNSIGNED_ZERO, spread
+from resay.models.int8 import Int8Linear, quantize, with_exact_inputs
 from resay.models.int8_kernels import Fbgemm, OneDnn, best_kernel
 
 needs_int8 = pytest.mark.skipif(not best_kernel(), reason="no int8 kernels for this processor")
@@ -16,8 +17,9 @@ def test_sums_are_exact_at_their_largest_before_and_after_packing(kernel, monkey
     weight, scale = quantize(torch.cat([torch.randn(47, 64), torch.ones(1, 64)]))
     x = torch.cat([torch.randint(-127, 128, (3, 64)), 127 * weight[-2:].long().sign()]).float()
     product, exact = kernel(weight, scale, False), (x @ weight.T.float()) * scale
+    levels = (x + UNSIGNED_ZERO * (kernel.takes == torch.uint8)).to(kernel.takes)
     for _ in range(60):
-        torch.testing.assert_close(product(x, torch.ones(5, 1)), exact, rtol=1e-6, atol=0)
+        torch.testing.assert_close(product(levels), exact, rtol=1e-6, atol=0)
 
 
 def test_weights_without_vnni_lose_less_than_a_bit(monkeypatch):

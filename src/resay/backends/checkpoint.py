@@ -17,10 +17,11 @@ from resay.backends.adapter import Adapter
 from resay.backends.hardware import Precision
 from resay.backends.hub import weight_files
 from resay.models.folder import damaged
-from resay.models.int8 import Int8Linear, Linear, float_linear, quantize, spread
+from resay.models.fused import spread
+from resay.models.int8 import Int8Linear, Linear, float_linear, quantize
 from resay.models.int8_kernels import has_vnni
 
-_CACHE_FORMAT = 1
+_CACHE_FORMAT = 2
 _CACHED_MODELS = 8
 
 

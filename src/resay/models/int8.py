@@ -1,28 +1,18 @@
 """Linear layers for inference: int8 where that is fast, else plain floats."""
 
 from collections.abc import Callable
-from functools import reduce
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
+from resay.models.fused import round_rows
 from resay.models.int8_kernels import best_kernel, has_vnni
 
 Linear = Callable[[Tensor], Tensor]
 """[rows, inputs] to [rows, outputs], float32 on both sides."""
 
 LOUD_INPUTS = 16
-_HADAMARD = reduce(torch.kron, [torch.tensor([[1.0, 1.0], [1.0, -1.0]])] * 4) / 4
-
-
-def spread(x: Tensor) -> Tensor:
-    """Rotate each run of 16 columns, which shares a huge value out among its neighbours.
-
-    Done to both a layer's input and its weights, it leaves their product as it was. A few of
-    T5's activations are so large that without it int8 would round the others to nothing.
-    """
-    return x if x.shape[1] % 16 else (x.reshape(-1, 16) @ _HADAMARD).view(x.shape)
 
 
 def quantize(weight: Tensor) -> tuple[Tensor, Tensor]:
@@ -47,8 +37,8 @@ class Int8Linear:
 
     def __call__(self, x: Tensor) -> Tensor:
         # A scale for each row, so that no sentence's result depends on its batch-mates.
-        step = x.abs().amax(dim=1, keepdim=True).add_(1e-12).mul_(1 / 127)
-        return self._product(x, step).mul_(step)
+        levels, steps = round_rows(x, self._product.takes)
+        return self._product(levels).mul_(steps)
 
 
 def with_exact_inputs(rest: Linear, inputs: Tensor, columns: Tensor, x: Tensor) -> Tensor:

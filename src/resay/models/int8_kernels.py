@@ -1,22 +1,15 @@
 """Products of int8 weights and int8 inputs, by whichever of torch's kernels suits the processor."""
 
 import warnings
-from collections.abc import Callable
 from functools import cache
 
 import torch
 from torch import Tensor
 
-Product = Callable[[Tensor, Tensor], Tensor]
-"""From x, [rows, inputs], and step, [rows, 1], to round(x / step) times the scaled weights."""
-
-Kernel = Callable[[Tensor, Tensor, bool], Product]
-"""From int8 weights, [outputs, inputs], each output's scale, and whether much use is certain."""
+from resay.models.fused import UNSIGNED_ZERO, round_rows
 
 _CALLS_BEFORE_PACKING = 50
 _ROWS_WORTH_A_CALL = 32
-_ZERO = 128  # The fast instructions want unsigned inputs.
-_ZERO_AND_A_HALF = torch.tensor(_ZERO + 0.5)  # The cast truncates; the half makes it round.
 
 
 class OneDnn:
@@ -27,29 +20,32 @@ class OneDnn:
     The two ways give the same numbers.
     """
 
+    takes = torch.uint8
+
     def __init__(self, weight: Tensor, scale: Tensor, pack_now: bool) -> None:
         self._weight, self._scale = weight, scale
         self._calls_left = 0 if pack_now else _CALLS_BEFORE_PACKING
         self._zero_points = torch.zeros(len(scale), dtype=torch.long)
 
-    def __call__(self, x: Tensor, step: Tensor) -> Tensor:
-        levels = torch.addcdiv(_ZERO_AND_A_HALF, x, step).to(torch.uint8)
+    def __call__(self, levels: Tensor) -> Tensor:
         weight = self._weight  # Read once: another lane may pack it meanwhile.
         if not weight.is_mkldnn:
-            self._calls_left -= 1 + len(x) // _ROWS_WORTH_A_CALL
+            self._calls_left -= 1 + len(levels) // _ROWS_WORTH_A_CALL
             if self._calls_left >= 0:
-                signed = levels.bitwise_xor_(_ZERO).view(torch.int8)
+                signed = levels.bitwise_xor(UNSIGNED_ZERO).view(torch.int8)
                 return torch._int_mm(signed, weight.T).float().mul_(self._scale)
             weight = self._weight = torch.ops.onednn.qlinear_prepack(weight, None)
         weights = weight, self._scale, self._zero_points
         product: Tensor = torch.ops.onednn.qlinear_pointwise.default(
-            levels, 1.0, _ZERO, *weights, None, 1.0, 0, torch.float32, "none", [], ""
+            levels, 1.0, UNSIGNED_ZERO, *weights, None, 1.0, 0, torch.float32, "none", [], ""
         )
         return product
 
 
 class Fbgemm:
     """For x86 processors without VNNI, where oneDNN packs the weights anew in every call."""
+
+    takes = torch.float32
 
     def __init__(self, weight: Tensor, scale: Tensor, pack_now: bool) -> None:
         zero_points = torch.zeros(len(scale), dtype=torch.long)
@@ -60,9 +56,16 @@ class Fbgemm:
         self._packed = torch.ops.quantized.linear_prepack(weight, None)
         self._multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
 
-    def __call__(self, x: Tensor, step: Tensor) -> Tensor:
-        product: Tensor = self._multiply(x / step, 1.0, _ZERO, self._packed)
+    def __call__(self, levels: Tensor) -> Tensor:
+        product: Tensor = self._multiply(levels, 1.0, UNSIGNED_ZERO, self._packed)
         return product
+
+
+Kernel = type[OneDnn | Fbgemm]
+"""Made of int8 weights, [outputs, inputs], each output's scale, and whether much use is certain.
+
+It is called with the levels of `round_rows`, in the type that it `takes`.
+"""
 
 
 @cache
@@ -77,10 +80,11 @@ def best_kernel() -> Kernel | None:
     kernel: Kernel = OneDnn if has_vnni() else Fbgemm
     # The largest weights that `quantize` gives, which would show a sum that saturates.
     weight = torch.tensor([127, 127] if has_vnni() else [127, 1]).repeat(16, 32)
-    x, one = torch.full((2, 64), 127.0), torch.ones(2, 1)
+    x = torch.full((2, 64), 127.0)
+    levels, _ = round_rows(x, kernel.takes)
     try:
         products = [kernel(weight.to(torch.int8), torch.ones(16), now) for now in (False, True)]
-        works = all(torch.equal(product(x, one), x @ weight.T.float()) for product in products)
+        works = all(torch.equal(product(levels), x @ weight.T.float()) for product in products)
     except (AttributeError, RuntimeError, TypeError):
         return None
     return kernel if works else None

@@ -43,5 +43,11 @@ class Packing:
 
     def padding_bias(self) -> Tensor:
         """[sentences, 1, 1, width]: minus infinity at the spare cells."""
-        spare = torch.arange(self.width, device=self.owners.device) >= self.counts[:, None]
-        return torch.where(spare, -torch.inf, 0.0)[:, None, None, :]
+        return torch.where(self._spare(), -torch.inf, 0.0)[:, None, None, :]
+
+    def rows_by_cell(self) -> Tensor:
+        """[sentences, width]: each cell's row, or -1 at the spare ones."""
+        return self._rows.view(self.sentences, self.width).masked_fill(self._spare(), -1)
+
+    def _spare(self) -> Tensor:
+        return torch.arange(self.width, device=self.owners.device) >= self.counts[:, None]

@@ -7,8 +7,9 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import gelu, rms_norm, scaled_dot_product_attention
+from torch.nn.functional import scaled_dot_product_attention
 
+from resay.models.fused import attend, gated_gelu, rms_norm
 from resay.models.int8 import LOUD_INPUTS, Linear, with_exact_inputs
 from resay.models.packing import Packing
 from resay.models.t5_cache import TreeCache
@@ -40,10 +41,7 @@ class _Block:
 
     def feed_forward(self, x: Tensor) -> Tensor:
         hidden = self._widen(x)
-        if not self._gated:
-            return self._narrow(hidden.relu_())
-        gate, value = hidden.chunk(2, dim=1)
-        return self._narrow(gelu(gate, approximate="tanh").mul_(value))
+        return self._narrow(gated_gelu(hidden) if self._gated else hidden.relu_())
 
 
 class _Stack:
@@ -86,7 +84,10 @@ def _output_layer(weights: Weights, final_norm: Tensor) -> Linear:
 
 
 class T5:
-    def __init__(self, weights: Weights, config: Mapping[str, Any]) -> None:
+    def __init__(
+        self, weights: Weights, config: Mapping[str, Any], cache_dtype: torch.dtype
+    ) -> None:
+        self._cache_dtype = cache_dtype
         self._heads, self._epsilon = config["num_heads"], config.get("layer_norm_epsilon", 1e-6)
         self._embeddings = weights.table("shared.weight")
         self._encoder = _Stack(weights, config, "encoder")
@@ -98,48 +99,47 @@ class T5:
     def encode(self, sources: Sequence[Sequence[int]]) -> TreeCache:
         packing, tokens = Packing.of_tokens(sources, self._embeddings.device)
         positions = torch.arange(packing.width, device=tokens.device)
-        padding = packing.padding_bias()
-        bias = self._encoder.position_bias(positions - positions[:, None]) + padding
+        bias = self._encoder.position_bias(positions - positions[:, None]) + packing.padding_bias()
         x = self._embeddings[tokens].float()  # [tokens, model]
         for block in self._encoder.blocks:
-            q, k, v = self._by_head(packing.pad(block.qkv(self._norm(x, block.norms[0]))), 3)
-            x += block.out(packing.pack(_attend(q, k, v, bias)))
+            qkv = self._by_head(block.qkv(self._norm(x, block.norms[0])), 3)
+            q, k, v = packing.pad(qkv).permute(2, 0, 3, 1, 4)
+            x += block.out(packing.pack(scaled_dot_product_attention(q, k, v, bias, scale=1.0)))
             x += block.feed_forward(self._norm(x, block.norms[1]))
         x = self._norm(x, self._encoder.final_norm)
         memory = [
-            self._by_head(packing.pad(block.cross_kv(x)), 2).contiguous()
+            self._by_head(block.cross_kv(x), 2).to(self._cache_dtype)
             for block in self._decoder.blocks
         ]
-        return TreeCache(memory, padding)
+        return TreeCache(memory, packing.rows_by_cell())
 
     def decode(self, cache: TreeCache, parent_rows: Tensor, tokens: Tensor) -> Tensor:
         """[rows] and [rows, k] to log-probabilities, [rows, k, vocabulary]."""
-        device = self._embeddings.device
-        packing, offsets, visible = cache.grow(parent_rows.to(device), tokens.shape[1])
-        bias = self._decoder.position_bias(offsets).masked_fill_(~visible, -torch.inf)
-        bias = bias.transpose(0, 1).contiguous()  # [sentences, heads, width, slots]
+        device, (rows, k) = self._embeddings.device, tokens.shape
+        cache.grow(parent_rows.to(device), k)
+        positions = torch.arange(cache.own_slots.shape[1], device=device)
+        offsets = positions - positions[-k:, None]
+        bias = self._decoder.position_bias(offsets).masked_fill_(offsets > 0, -torch.inf)
+        bias = bias.transpose(0, 1).contiguous()  # [k, heads, tokens so far]
+        no_bias = bias.new_zeros(k, self._heads, cache.source_slots.shape[1])
+
+        def attended(q: Tensor, pool: Tensor, slots: Tensor, bias: Tensor) -> Tensor:
+            return attend(q.view(rows, k, self._heads, -1), pool, slots, bias).reshape(rows * k, -1)
+
         x = self._embeddings[tokens.flatten().to(device)].float()  # [rows * k, model]
         for layer, block in enumerate(self._decoder.blocks):
-            qkv = block.qkv(self._norm(x, block.norms[0])).view(len(x), 3, self._heads, -1)
-            k, v = cache.store(layer, qkv[:, 1:])
-            q = packing.pad(qkv[:, 0]).transpose(1, 2)
-            x += block.out(packing.pack(_attend(q, k, v, bias)))
-
-            (q,) = self._by_head(packing.pad(block.cross_q(self._norm(x, block.norms[1]))), 1)
-            k, v = cache.memory[layer]
-            x += block.cross_out(packing.pack(_attend(q, k, v, cache.padding)))
-
+            qkv = self._by_head(block.qkv(self._norm(x, block.norms[0])), 3)
+            pool = cache.store(layer, qkv[:, 1:])
+            x += block.out(attended(qkv[:, 0], pool, cache.own_slots, bias))
+            q = block.cross_q(self._norm(x, block.norms[1]))
+            x += block.cross_out(attended(q, cache.memory[layer], cache.source_slots, no_bias))
             x += block.feed_forward(self._norm(x, block.norms[2]))
         logits = self._output(self._norm(x, self._decoder.final_norm))
-        return logits.log_softmax(dim=1).view(*tokens.shape, -1)
+        return logits.log_softmax(dim=1).view(rows, k, -1)
 
     def _norm(self, x: Tensor, weight: Tensor) -> Tensor:
-        return rms_norm(x, weight.shape, weight, self._epsilon)
+        return rms_norm(x, weight, self._epsilon)
 
     def _by_head(self, x: Tensor, parts: int) -> Tensor:
-        """[sentences, width, parts * heads * size] to [parts, sentences, heads, width, size]"""
-        return torch.unflatten(x, 2, (parts, self._heads, -1)).permute(2, 0, 3, 1, 4)
-
-
-def _attend(q: Tensor, k: Tensor, v: Tensor, bias: Tensor) -> Tensor:
-    return scaled_dot_product_attention(q, k, v, attn_mask=bias, scale=1.0)
+        """[tokens, parts * heads * size] to [tokens, parts, heads, size]"""
+        return x.view(x.shape[0], parts, self._heads, -1)

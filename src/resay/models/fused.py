@@ -1,0 +1,83 @@
+"""Operations for inference in float32: one compiled loop on a processor, and torch's elsewhere."""
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from resay.models import fused_loops
+from resay.models.fused_loops import Array
+
+UNSIGNED_ZERO = 128
+
+
+def round_rows(x: Tensor, dtype: torch.dtype) -> tuple[Tensor, Tensor]:
+    """Whole numbers from -127 to 127, and each row's step. In uint8, `UNSIGNED_ZERO` is added.
+
+    Only for processors, as int8 is.
+    """
+    levels, steps = torch.empty(x.shape, dtype=dtype), torch.empty(len(x), 1)
+    zero = UNSIGNED_ZERO if dtype == torch.uint8 else 0
+    fused_loops.round_rows(_array(x), zero, steps.numpy(), levels.numpy())
+    return levels, steps
+
+
+def spread(x: Tensor) -> Tensor:
+    """Rotate the columns in sets of 16, which shares a huge value out among its set.
+
+    Done to both a layer's input and its weights, it leaves their product as it was. A few of
+    T5's activations are so large that without it int8 would round the others to nothing.
+    Only for processors, as int8 is.
+    """
+    if x.shape[1] % 16:
+        return x
+    out, sets = x.new_empty(x.shape), (x.shape[0], 4, 4, x.shape[1] // 16)
+    fused_loops.spread(_array(x).reshape(sets), out.numpy().reshape(sets))
+    return out
+
+
+def rms_norm(x: Tensor, weight: Tensor, epsilon: float) -> Tensor:
+    if not _has_loops(x):
+        return functional.rms_norm(x, weight.shape, weight, epsilon)
+    out = x.new_empty(x.shape)
+    fused_loops.rms_norm(_array(x), _array(weight), epsilon, out.numpy())
+    return out
+
+
+def gated_gelu(x: Tensor) -> Tensor:
+    """GELU of each row's first half, times its second half."""
+    halves = x.view(len(x), 2, -1)
+    if not _has_loops(x):
+        return functional.gelu(halves[:, 0], approximate="tanh").mul_(halves[:, 1])
+    out = x.new_empty(len(x), halves.shape[2])
+    fused_loops.gated_gelu(_array(halves), out.numpy())
+    return out
+
+
+def attend(q: Tensor, pool: Tensor, slots: Tensor, bias: Tensor) -> Tensor:
+    """Unscaled attention of each row's k queries over the keys and values in that row's slots.
+
+    q and the result: [rows, k, heads, size]; pool: [slots, 2, heads, size], float32 or bfloat16;
+    slots: [rows, width]; bias: [k, heads, width]. A query's slots end at the first that is -1,
+    or whose bias is minus infinity; all after it must be the same.
+    """
+    if not _has_loops(q):
+        keys, values = pool[slots].float().permute(2, 0, 3, 1, 4)
+        mask = torch.where(slots[:, None, None] < 0, -torch.inf, bias.transpose(0, 1))
+        by_head = functional.scaled_dot_product_attention(
+            q.transpose(1, 2), keys, values, attn_mask=mask, scale=1.0
+        )
+        return by_head.transpose(1, 2)
+    out = q.new_empty(q.shape)
+    bits = pool.view(torch.int16) if pool.dtype == torch.bfloat16 else pool
+    loop = fused_loops.attention(q.shape[3])
+    loop(_array(q), _array(bits), _array(slots), _array(bias), out.numpy())
+    return out
+
+
+def _has_loops(x: Tensor) -> bool:
+    return x.is_cpu
+
+
+def _array(x: Tensor) -> Array:
+    return np.ascontiguousarray(x.numpy())

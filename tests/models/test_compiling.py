@@ -1,0 +1,43 @@
+import errno
+
+import numba
+import pytest
+from numba.core import caching
+
+from resay.models.compiling import compiled
+
+
+def double(x):
+    return 2 * x
+
+
+def is_read_from_disk():
+    loop = compiled(double)
+    assert loop(21) == 42
+    return bool(loop.stats.cache_hits)
+
+
+@pytest.fixture(autouse=True)
+def own_cache(monkeypatch, tmp_path):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+@pytest.mark.parametrize("kept_bytes", [0, 40])
+def test_a_loop_is_kept_and_a_damaged_one_replaced(tmp_path, suffix, kept_bytes):
+    assert [is_read_from_disk(), is_read_from_disk()] == [False, True]
+    (file,) = tmp_path.rglob(f"*.{suffix}")
+    file.write_bytes(file.read_bytes()[:kept_bytes])
+    assert [is_read_from_disk(), is_read_from_disk()] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("owner", "method"),
+    [(caching._CacheLocator, "ensure_cache_path"), (caching.IndexDataCacheFile, "_open_for_write")],
+)
+def test_a_read_only_or_full_disk_only_costs_time(monkeypatch, owner, method):
+    def refuse(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(owner, method, refuse)
+    assert [is_read_from_disk(), is_read_from_disk()] == [False, False]
