@@ -1,6 +1,7 @@
 """`resay`: choose a command, run it, and turn errors into one line and a status."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -25,6 +26,7 @@ COMMANDS = {
     "evaluate": "score outputs or a model against references",
     "review": "write blind review sheets, and score them",
 }
+_COLLECTIONS_BETWEEN_FULL_ONES = 300
 
 
 class _Parser(argparse.ArgumentParser):
@@ -77,3 +79,16 @@ def main(argv: Sequence[str] | None = None) -> int:
             return 2
         except KeyboardInterrupt:
             return 130
+
+
+def program() -> int:
+    """`main`, in a process of its own.
+
+    torch and the word lists make a million lasting objects. Searching them for garbage, while
+    they load and again at exit, would take a tenth of a single rewrite's time.
+    """
+    gc.set_threshold(*gc.get_threshold()[:2], _COLLECTIONS_BETWEEN_FULL_ONES)
+    try:
+        return main()
+    finally:
+        gc.freeze()

@@ -6,16 +6,17 @@ from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 from numba import njit
-from numba.core.caching import FunctionCache
+from numba.core import caching
 
 Loop = TypeVar("Loop", bound=Callable[..., Any])
 
 # Sums may be reordered, so that they can be vectorised. Infinities keep their meaning.
 _LIBERTIES = {"reassoc", "contract", "arcp", "nsz"}
 _FAULTS = (OSError, EOFError, UnpicklingError)
+_FunctionCache: Any = caching.FunctionCache
 
 
-class _ForgivingCache(FunctionCache):
+class _ForgivingCache(_FunctionCache):  # type: ignore[misc]
     def load_overload(self, *arguments: Any) -> Any:
         try:
             return super().load_overload(*arguments)

@@ -1,6 +1,7 @@
 """Products of int8 weights and int8 inputs, by whichever of torch's kernels suits the processor."""
 
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import torch
@@ -10,6 +11,7 @@ from resay.models.fused import UNSIGNED_ZERO, round_rows
 
 _CALLS_BEFORE_PACKING = 50
 _ROWS_WORTH_A_CALL = 32
+_PACKER = ThreadPoolExecutor(1, "resay-packer")
 
 
 class OneDnn:
@@ -43,7 +45,11 @@ class OneDnn:
 
 
 class Fbgemm:
-    """For x86 processors without VNNI, where oneDNN packs the weights anew in every call."""
+    """For x86 processors without VNNI, where oneDNN packs the weights anew in every call.
+
+    It needs packed weights, which take seconds for a model. So another core packs them while
+    the rest of the program loads.
+    """
 
     takes = torch.float32
 
@@ -53,11 +59,21 @@ class Fbgemm:
             weight = torch._make_per_channel_quantized_tensor(
                 weight, scale.double(), zero_points, 0
             )
-        self._packed = torch.ops.quantized.linear_prepack(weight, None)
+        self._weight: Tensor | None = weight
+        self._packed: object = None
+        self._pack = torch.ops.quantized.linear_prepack.default
         self._multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
+        if not pack_now:
+            _PACKER.submit(self._packed_weight)
+
+    def _packed_weight(self) -> object:
+        """Never waits for the other thread, which is gone after a fork."""
+        if (weight := self._weight) is not None:
+            self._packed, self._weight = self._pack(weight, None), None
+        return self._packed
 
     def __call__(self, levels: Tensor) -> Tensor:
-        product: Tensor = self._multiply(levels, 1.0, UNSIGNED_ZERO, self._packed)
+        product: Tensor = self._multiply(levels, 1.0, UNSIGNED_ZERO, self._packed_weight())
         return product
 
 

@@ -1,6 +1,7 @@
 """Whether two sentences each follow from the other, by a natural language inference model."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
@@ -21,6 +22,7 @@ _BATCH_TOKENS = 768
 Pair = tuple[str, str]
 
 
+@lru_cache(maxsize=1)  # The critic has the same one, and it is slow to read.
 def read_tokenizer(path: Path) -> Tokenizer:
     return plain_tokenizer(Tokenizer.from_file(str(path / "tokenizer.json")))
 
