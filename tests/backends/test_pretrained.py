@@ -95,6 +95,20 @@ def test_int8_stays_close_and_survives_a_damaged_cache(monkeypatch, tmp_path):
     assert torch.equal(copying(load_model(T5, "cpu")), first)
 
 
+@pytest.mark.parametrize("habit", ["autocast", "default type"])
+def test_a_host_programs_bfloat16_does_not_break_the_loops(habit, monkeypatch):
+    exact = copying(load_model(T5, "cpu"))
+    monkeypatch.delenv("RESAY_PRECISION")
+    model = load_model(T5, "cpu")
+    torch.set_default_dtype(torch.bfloat16 if habit == "default type" else torch.float32)
+    try:
+        with torch.autocast("cpu", enabled=habit == "autocast"):
+            found = copying(model)
+    finally:
+        torch.set_default_dtype(torch.float32)
+    assert (exact.exp() * (exact - found)).sum(-1).mean() < 0.05
+
+
 def test_without_int8_kernels_floats_are_used(monkeypatch):
     exact = copying(load_model(T5, "cpu"))
     monkeypatch.delenv("RESAY_PRECISION")

@@ -31,6 +31,16 @@ def test_a_loop_is_kept_and_a_damaged_one_replaced(tmp_path, suffix, kept_bytes)
     assert [is_read_from_disk(), is_read_from_disk()] == [False, True]
 
 
+def test_another_loops_file_is_not_taken_for_this_one(tmp_path):
+    assert compiled(double)(0.25) == 0.5
+    (file,) = tmp_path.rglob("*.nbc")
+    for_floats = file.read_bytes()
+    next(tmp_path.rglob("*.nbi")).unlink()
+    assert not is_read_from_disk()
+    file.write_bytes(for_floats)
+    assert [is_read_from_disk(), is_read_from_disk()] == [False, True]
+
+
 @pytest.mark.parametrize(
     ("owner", "method"),
     [(caching._CacheLocator, "ensure_cache_path"), (caching.IndexDataCacheFile, "_open_for_write")],

@@ -1,7 +1,9 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 import torch
 
-from resay.models import int8
+from resay.models import int8, int8_kernels
 from resay.models.fused import UNSIGNED_ZERO, spread
 from resay.models.int8 import Int8Linear, quantize, with_exact_inputs
 from resay.models.int8_kernels import Fbgemm, OneDnn, best_kernel
@@ -20,6 +22,17 @@ def test_sums_are_exact_at_their_largest_before_and_after_packing(kernel, monkey
     levels = (x + UNSIGNED_ZERO * (kernel.takes == torch.uint8)).to(kernel.takes)
     for _ in range(60):
         torch.testing.assert_close(product(levels), exact, rtol=1e-6, atol=0)
+
+
+@needs_int8
+def test_weights_are_packed_in_the_background_or_else_by_their_first_call(monkeypatch):
+    packer, weight = ThreadPoolExecutor(1), torch.ones(8, 16, dtype=torch.int8)
+    monkeypatch.setattr(int8_kernels, "_PACKER", packer)
+    early = Fbgemm(weight, torch.ones(8), False)
+    packer.shutdown()
+    late = Fbgemm(weight, torch.ones(8), False)
+    assert early._packed is not None and late._packed is None
+    assert early(torch.ones(1, 16)).tolist() == late(torch.ones(1, 16)).tolist() == [[16] * 8]
 
 
 def test_weights_without_vnni_lose_less_than_a_bit(monkeypatch):

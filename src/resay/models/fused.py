@@ -16,9 +16,9 @@ def round_rows(x: Tensor, dtype: torch.dtype) -> tuple[Tensor, Tensor]:
 
     Only for processors, as int8 is.
     """
-    levels, steps = torch.empty(x.shape, dtype=dtype), torch.empty(len(x), 1)
+    levels, steps = x.new_empty(x.shape, dtype=dtype), _empty(x.shape[0], 1)
     zero = UNSIGNED_ZERO if dtype == torch.uint8 else 0
-    fused_loops.round_rows(_array(x), zero, steps.numpy(), levels.numpy())
+    fused_loops.round_rows(_floats(x), zero, steps.numpy(), levels.numpy())
     return levels, steps
 
 
@@ -31,16 +31,16 @@ def spread(x: Tensor) -> Tensor:
     """
     if x.shape[1] % 16:
         return x
-    out, sets = x.new_empty(x.shape), (x.shape[0], 4, 4, x.shape[1] // 16)
-    fused_loops.spread(_array(x).reshape(sets), out.numpy().reshape(sets))
+    out, sets = _empty(*x.shape), (x.shape[0], 4, 4, x.shape[1] // 16)
+    fused_loops.spread(_floats(x).reshape(sets), out.numpy().reshape(sets))
     return out
 
 
 def rms_norm(x: Tensor, weight: Tensor, epsilon: float) -> Tensor:
     if not _has_loops(x):
         return functional.rms_norm(x, weight.shape, weight, epsilon)
-    out = x.new_empty(x.shape)
-    fused_loops.rms_norm(_array(x), _array(weight), epsilon, out.numpy())
+    out = _empty(*x.shape)
+    fused_loops.rms_norm(_floats(x), _floats(weight), epsilon, out.numpy())
     return out
 
 
@@ -49,8 +49,8 @@ def gated_gelu(x: Tensor) -> Tensor:
     halves = x.view(len(x), 2, -1)
     if not _has_loops(x):
         return functional.gelu(halves[:, 0], approximate="tanh").mul_(halves[:, 1])
-    out = x.new_empty(len(x), halves.shape[2])
-    fused_loops.gated_gelu(_array(halves), out.numpy())
+    out = _empty(x.shape[0], halves.shape[2])
+    fused_loops.gated_gelu(_floats(halves), out.numpy())
     return out
 
 
@@ -68,10 +68,16 @@ def attend(q: Tensor, pool: Tensor, slots: Tensor, bias: Tensor) -> Tensor:
             q.transpose(1, 2), keys, values, attn_mask=mask, scale=1.0
         )
         return by_head.transpose(1, 2)
-    out = q.new_empty(q.shape)
+    out = _empty(*q.shape)
     bits = pool.view(torch.int16) if pool.dtype == torch.bfloat16 else pool
     loop = fused_loops.attention(q.shape[3])
-    loop(_array(q), _array(bits), _array(slots), _array(bias), out.numpy())
+    loop(
+        _floats(q),
+        bits.contiguous().numpy(),
+        slots.contiguous().numpy(),
+        _floats(bias),
+        out.numpy(),
+    )
     return out
 
 
@@ -79,5 +85,10 @@ def _has_loops(x: Tensor) -> bool:
     return x.is_cpu
 
 
-def _array(x: Tensor) -> Array:
-    return np.ascontiguousarray(x.numpy())
+def _floats(x: Tensor) -> Array:
+    """A host program's autocast or default type must not reach the loops."""
+    return np.ascontiguousarray(x.float().numpy())
+
+
+def _empty(*shape: int) -> Tensor:
+    return torch.empty(shape, dtype=torch.float32, device="cpu")

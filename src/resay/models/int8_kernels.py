@@ -1,8 +1,11 @@
 """Products of int8 weights and int8 inputs, by whichever of torch's kernels suits the processor."""
 
 import warnings
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
+from weakref import WeakMethod
 
 import torch
 from torch import Tensor
@@ -64,7 +67,8 @@ class Fbgemm:
         self._pack = torch.ops.quantized.linear_prepack.default
         self._multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
         if not pack_now:
-            _PACKER.submit(self._packed_weight)
+            with suppress(RuntimeError):  # The interpreter is closing; the first call will pack.
+                _PACKER.submit(_call_if_alive, WeakMethod(self._packed_weight))
 
     def _packed_weight(self) -> object:
         """Never waits for the other thread, which is gone after a fork."""
@@ -75,6 +79,11 @@ class Fbgemm:
     def __call__(self, levels: Tensor) -> Tensor:
         product: Tensor = self._multiply(levels, 1.0, UNSIGNED_ZERO, self._packed_weight())
         return product
+
+
+def _call_if_alive(reference: WeakMethod[Callable[[], object]]) -> None:
+    if method := reference():
+        method()
 
 
 Kernel = type[OneDnn | Fbgemm]
@@ -97,8 +106,8 @@ def best_kernel() -> Kernel | None:
     # The largest weights that `quantize` gives, which would show a sum that saturates.
     weight = torch.tensor([127, 127] if has_vnni() else [127, 1]).repeat(16, 32)
     x = torch.full((2, 64), 127.0)
-    levels, _ = round_rows(x, kernel.takes)
     try:
+        levels, _ = round_rows(x, kernel.takes)
         products = [kernel(weight.to(torch.int8), torch.ones(16), now) for now in (False, True)]
         works = all(torch.equal(product(levels), x @ weight.T.float()) for product in products)
     except (AttributeError, RuntimeError, TypeError):
