@@ -77,12 +77,14 @@ class Row:
     architecture: str
     preset: str
     minutes: float
+    overrides: tuple[str, ...] = ()
 
 
 ROWS = [
     Row("extended", "quora-50k", "gap", "extended", 25),
     *(Row(name, "quora-50k", name, "small", 25) for name in FROM_SCRATCH),
-    Row("extended-long", "quora-50k", "gap", "extended", 90),
+    # It sees each pair many more times than the other rows do.
+    Row("extended-long", "quora-50k", "gap", "extended", 90, ("dropout=0.2",)),
     Row("extended-100k", "quora-100k", "gap", "extended", 30),
     Row("extended-all", "quora-all", "gap", "extended", 30),
     Row("extended-mscoco", "mscoco", "gap", "extended", 30),
@@ -126,7 +128,7 @@ class Tables:
         args, (folder, size) = self.args, CORPORA[row.corpus]
         minutes = args.minutes or row.minutes
         # Only the clock ends a run. Paraphrase is symmetric, which the extended rows make use of.
-        overrides = ["both_ways=true"] * (row.preset == "extended") + args.set
+        overrides = ["both_ways=true"] * (row.preset == "extended") + [*row.overrides, *args.set]
         job = Job(
             row.architecture,
             read_part(args.data, folder, "train")[:size],
