@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import scipy.linalg
 import torch
@@ -39,14 +40,15 @@ def test_attention_equals_torch(dtype, loudness, assert_loop_equals_torch):
     assert_loop_equals_torch(fused.attend, q, pool, slots, bias)
 
 
-@pytest.mark.parametrize(("dtype", "zero"), [(torch.float32, 0), (torch.uint8, 128)])
+@pytest.mark.parametrize(("dtype", "zero"), [(np.float32, 0), (np.uint8, 128)])
 def test_each_row_is_rounded_to_the_nearest_of_its_own_255_levels(dtype, zero):
     x = torch.randn(5, 77) * torch.tensor([1e-4, 1, -1, 1e6, 0])[:, None]
     levels, steps = fused.round_rows(x, dtype)
     levels = levels.float() - zero
     assert levels.abs().amax(dim=1).tolist() == [127, 127, 127, 127, 0]
     assert torch.equal(levels, levels.round())
-    assert ((levels * steps - x).abs() <= 0.5001 * steps).all()
+    errors = (fused.scale_rows(levels, steps) - x).abs().amax(dim=1)
+    assert (errors.numpy() <= 0.5001 * steps).all()
 
 
 def test_spreading_is_a_hadamard_rotation():

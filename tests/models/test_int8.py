@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 import torch
 
@@ -19,9 +20,20 @@ def test_sums_are_exact_at_their_largest_before_and_after_packing(kernel, monkey
     weight, scale = quantize(torch.cat([torch.randn(47, 64), torch.ones(1, 64)]))
     x = torch.cat([torch.randint(-127, 128, (3, 64)), 127 * weight[-2:].long().sign()]).float()
     product, exact = kernel(weight, scale, False), (x @ weight.T.float()) * scale
-    levels = (x + UNSIGNED_ZERO * (kernel.takes == torch.uint8)).to(kernel.takes)
+    zero = UNSIGNED_ZERO if kernel.takes is np.uint8 else 0
+    levels = torch.from_numpy((x + zero).numpy().astype(kernel.takes))
     for _ in range(60):
         torch.testing.assert_close(product(levels), exact, rtol=1e-6, atol=0)
+
+
+@needs_int8
+@pytest.mark.parametrize("kernel", [OneDnn, Fbgemm])
+@pytest.mark.parametrize("pack_now", [False, True])
+def test_each_row_gets_its_own_scale_back_from_either_kernel(kernel, pack_now, monkeypatch):
+    monkeypatch.setattr(int8, "best_kernel", lambda: kernel)
+    layer = Int8Linear(torch.eye(16, dtype=torch.int8), torch.ones(16), pack_now=pack_now)
+    x = torch.linspace(1, 2, 16) * torch.tensor([[1e-3], [-1], [1e3]])
+    torch.testing.assert_close(layer(x), x, rtol=0.01, atol=0)
 
 
 @needs_int8

@@ -1,4 +1,8 @@
-"""Operations for inference in float32: one compiled loop on a processor, and torch's elsewhere."""
+"""Operations for inference in float32: one compiled loop on a processor, and torch's elsewhere.
+
+Arrays are made by NumPy: after a product has emptied the processor's caches, each kind of torch
+call takes longer than a loop over a few rows does.
+"""
 
 import numpy as np
 import torch
@@ -11,15 +15,21 @@ from resay.models.fused_loops import Array
 UNSIGNED_ZERO = 128
 
 
-def round_rows(x: Tensor, dtype: torch.dtype) -> tuple[Tensor, Tensor]:
+def round_rows(x: Tensor, dtype: type[np.generic]) -> tuple[Tensor, Array]:
     """Whole numbers from -127 to 127, and each row's step. In uint8, `UNSIGNED_ZERO` is added.
 
     Only for processors, as int8 is.
     """
-    levels, steps = x.new_empty(x.shape, dtype=dtype), _empty(x.shape[0], 1)
-    zero = UNSIGNED_ZERO if dtype == torch.uint8 else 0
-    fused_loops.round_rows(_floats(x), zero, steps.numpy(), levels.numpy())
-    return levels, steps
+    rows = _floats(x)
+    levels, steps = np.empty(rows.shape, dtype), _empty(len(rows))
+    fused_loops.round_rows(rows, UNSIGNED_ZERO if dtype is np.uint8 else 0, steps, levels)
+    return torch.from_numpy(levels), steps
+
+
+def scale_rows(x: Tensor, steps: Array) -> Tensor:
+    """Undo `round_rows` on a product of its levels, in place."""
+    fused_loops.scale_rows(steps, x.numpy())
+    return x
 
 
 def spread(x: Tensor) -> Tensor:
@@ -32,16 +42,16 @@ def spread(x: Tensor) -> Tensor:
     if x.shape[1] % 16:
         return x
     out, sets = _empty(*x.shape), (x.shape[0], 4, 4, x.shape[1] // 16)
-    fused_loops.spread(_floats(x).reshape(sets), out.numpy().reshape(sets))
-    return out
+    fused_loops.spread(_floats(x).reshape(sets), out.reshape(sets))
+    return torch.from_numpy(out)
 
 
 def rms_norm(x: Tensor, weight: Tensor, epsilon: float) -> Tensor:
     if not _has_loops(x):
         return functional.rms_norm(x, weight.shape, weight, epsilon)
     out = _empty(*x.shape)
-    fused_loops.rms_norm(_floats(x), _floats(weight), epsilon, out.numpy())
-    return out
+    fused_loops.rms_norm(_floats(x), _floats(weight), epsilon, out)
+    return torch.from_numpy(out)
 
 
 def gated_gelu(x: Tensor) -> Tensor:
@@ -50,8 +60,8 @@ def gated_gelu(x: Tensor) -> Tensor:
     if not _has_loops(x):
         return functional.gelu(halves[:, 0], approximate="tanh").mul_(halves[:, 1])
     out = _empty(x.shape[0], halves.shape[2])
-    fused_loops.gated_gelu(_floats(halves), out.numpy())
-    return out
+    fused_loops.gated_gelu(_floats(halves), out)
+    return torch.from_numpy(out)
 
 
 def attend(q: Tensor, pool: Tensor, slots: Tensor, bias: Tensor) -> Tensor:
@@ -71,14 +81,8 @@ def attend(q: Tensor, pool: Tensor, slots: Tensor, bias: Tensor) -> Tensor:
     out = _empty(*q.shape)
     bits = pool.view(torch.int16) if pool.dtype == torch.bfloat16 else pool
     loop = fused_loops.attention(q.shape[3])
-    loop(
-        _floats(q),
-        bits.contiguous().numpy(),
-        slots.contiguous().numpy(),
-        _floats(bias),
-        out.numpy(),
-    )
-    return out
+    loop(_floats(q), _array(bits), _array(slots), _floats(bias), out)
+    return torch.from_numpy(out)
 
 
 def _has_loops(x: Tensor) -> bool:
@@ -87,8 +91,12 @@ def _has_loops(x: Tensor) -> bool:
 
 def _floats(x: Tensor) -> Array:
     """A host program's autocast or default type must not reach the loops."""
-    return np.ascontiguousarray(x.float().numpy())
+    return _array(x if x.dtype is torch.float32 else x.float())
 
 
-def _empty(*shape: int) -> Tensor:
-    return torch.empty(shape, dtype=torch.float32, device="cpu")
+def _array(x: Tensor) -> Array:
+    return np.ascontiguousarray(x.numpy())
+
+
+def _empty(*shape: int) -> Array:
+    return np.empty(shape, np.float32)

@@ -53,9 +53,17 @@ def round_rows(x: Array, zero: float, steps: Array, levels: Array) -> None:
         for i in range(x.shape[1]):
             largest = max(largest, int32(bits[row, i] & _ALL_BUT_THE_SIGN))
         step = (int32(largest).view(float32) + float32(1e-12)) / float32(127)
-        steps[row, 0] = step
+        steps[row] = step
         for i in range(x.shape[1]):
             levels[row, i] = np.rint(x[row, i] / step) + float32(zero)
+
+
+@compiled
+def scale_rows(steps: Array, x: Array) -> None:
+    assert len(steps) == len(x)
+    for row, step in enumerate(steps):
+        for i in range(x.shape[1]):
+            x[row, i] *= step
 
 
 @compiled

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from resay.models.fused import round_rows
+from resay.models.fused import round_rows, scale_rows
 from resay.models.int8_kernels import best_kernel, has_vnni
 
 Linear = Callable[[Tensor], Tensor]
@@ -38,7 +38,7 @@ class Int8Linear:
     def __call__(self, x: Tensor) -> Tensor:
         # A scale for each row, so that no sentence's result depends on its batch-mates.
         levels, steps = round_rows(x, self._product.takes)
-        return self._product(levels).mul_(steps)
+        return scale_rows(self._product(levels), steps)
 
 
 def with_exact_inputs(rest: Linear, inputs: Tensor, columns: Tensor, x: Tensor) -> Tensor:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache
 from weakref import WeakMethod
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -25,7 +26,7 @@ class OneDnn:
     The two ways give the same numbers.
     """
 
-    takes = torch.uint8
+    takes = np.uint8
 
     def __init__(self, weight: Tensor, scale: Tensor, pack_now: bool) -> None:
         self._weight, self._scale = weight, scale
@@ -54,7 +55,7 @@ class Fbgemm:
     the rest of the program loads.
     """
 
-    takes = torch.float32
+    takes = np.float32
 
     def __init__(self, weight: Tensor, scale: Tensor, pack_now: bool) -> None:
         zero_points = torch.zeros(len(scale), dtype=torch.long)
@@ -65,7 +66,8 @@ class Fbgemm:
         self._weight: Tensor | None = weight
         self._packed: object = None
         self._pack = torch.ops.quantized.linear_prepack.default
-        self._multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
+        multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
+        self._multiply = multiply.op  # Its wrapper searches the arguments in Python at each call.
         if not pack_now:
             with suppress(RuntimeError):  # The interpreter is closing; the first call will pack.
                 _PACKER.submit(_call_if_alive, WeakMethod(self._packed_weight))
